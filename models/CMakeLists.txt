@@ -1,0 +1,20 @@
+loomglass_library(loomglass_store store)
+target_link_libraries(loomglass_store PUBLIC Boost::headers fmt::fmt Threads::Threads)
+
+loomglass_library(loomglass_analysis analysis)
+target_link_libraries(loomglass_analysis PUBLIC loomglass_store)
+
+file(GLOB have_findings CONFIGURE_DEPENDS findings/*.cpp)
+if(have_findings)
+  loomglass_library(loomglass_findings findings)
+  target_link_libraries(loomglass_findings PUBLIC loomglass_analysis)
+else()
+  add_library(loomglass_findings ALIAS loomglass_analysis)
+endif()
+
+file(GLOB have_items CONFIGURE_DEPENDS items/*.cpp)
+if(have_items)
+  loomglass_library(loomglass_items items)
+  target_link_libraries(loomglass_items PUBLIC loomglass_findings Qt6::Core)
+  set_target_properties(loomglass_items PROPERTIES AUTOMOC ON)
+endif()
