@@ -1,0 +1,19 @@
+#include "app/cli/command.h"
+
+namespace loomglass::cli {
+
+CommandPtr makeListCommand();
+CommandPtr makeAgentPathCommand();
+CommandPtr makeRunCommand();
+CommandPtr makeSnapshotCommand();
+
+std::vector<CommandPtr> allCommands() {
+    std::vector<CommandPtr> commands;
+    commands.push_back(makeListCommand());
+    commands.push_back(makeAgentPathCommand());
+    commands.push_back(makeRunCommand());
+    commands.push_back(makeSnapshotCommand());
+    return commands;
+}
+
+} // namespace loomglass::cli

@@ -1,0 +1,2 @@
+// The compiled part of Boost.JSON, once for all programs.
+#include <boost/json/src.hpp>
