@@ -1,0 +1,35 @@
+#include "app/session/file_session.h"
+
+#include "app/sources/dumps/dump_source.h"
+
+namespace loomglass {
+namespace {
+
+/// Dumps are read whole when they are opened, and never change.
+class DumpSession : public Session {
+public:
+    explicit DumpSession(dumps::OpenedDumps dumps) : dumps_(std::move(dumps)) {}
+
+    SnapshotPtr latest() const override { return dumps_.history.latest(); }
+    std::vector<Moment> moments() const override { return dumps_.history.moments(); }
+    SnapshotPtr at(WallTime time, const Work&) const override { return dumps_.history.at(time); }
+    std::string endReason() const override { return {}; }
+    std::vector<std::string> warnings() const override { return dumps_.warnings; }
+    void onChange(std::function<void()>) override {}
+
+private:
+    dumps::OpenedDumps dumps_;
+};
+
+} // namespace
+
+SessionPtr openFileSession(const std::vector<std::string>& paths, const Work& work) {
+    return std::make_shared<DumpSession>(dumps::readDumpFiles(paths, work));
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the caller hands the text over.
+SessionPtr openTextSession(std::string text, const Work& work) {
+    return std::make_shared<DumpSession>(dumps::readDumpText(text, work));
+}
+
+} // namespace loomglass
