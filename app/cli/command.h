@@ -37,6 +37,8 @@ struct Usage {
     std::string summary;
     /// Every command has `--json` besides.
     std::vector<Parameter> parameters;
+    /// If set, gets the words after `--` added, exactly as they are.
+    std::vector<std::string>* passedOn = nullptr;
 };
 
 class Command {

@@ -33,7 +33,7 @@ void catchNextInterrupt() {
 
 Console::Console(bool json) : json_(json) {
     ::sem_init(&interruptSignalled, 0, 0);
-    relay_ = std::jthread([this](const std::stop_token& ending) { relayInterrupts(ending); });
+    relay_ = std::jthread([this](const std::stop_token& ending) { relayInterrupt(ending); });
     catchNextInterrupt();
 }
 
@@ -43,14 +43,21 @@ Console::~Console() {
     clearProgress();
 }
 
-void Console::relayInterrupts(const std::stop_token& ending) {
-    while (!ending.stop_requested()) {
-        if (::sem_wait(&interruptSignalled) == 0 && !ending.stop_requested()) {
-            std::unique_lock lock(mutex_);
-            const std::stop_source current = interrupt_;
-            lock.unlock();
-            current.request_stop();
-        }
+void Console::relayInterrupt(const std::stop_token& ending) {
+    TEMP_FAILURE_RETRY(::sem_wait(&interruptSignalled));
+    if (ending.stop_requested()) {
+        return;
+    }
+    std::unique_lock lock(mutex_);
+    const std::stop_source current = interrupt_;
+    const bool endsWatch = watching_;
+    lock.unlock();
+    current.request_stop();
+
+    // A command that is blocked, as on standard input, never sees that it was cancelled.
+    const timespec deadline{.tv_sec = std::time(nullptr) + 3};
+    if (!endsWatch && TEMP_FAILURE_RETRY(::sem_timedwait(&interruptSignalled, &deadline)) < 0) {
+        std::_Exit(2);
     }
 }
 
@@ -100,6 +107,15 @@ void Console::clearProgress() {
 }
 
 bool Console::wait(double seconds, const Session& session) {
+    watching_ = true;
+    const bool complete = watch(seconds, session);
+    const std::scoped_lock lock(mutex_);
+    watching_ = false;
+    interrupt_ = {};
+    return complete;
+}
+
+bool Console::watch(double seconds, const Session& session) {
     using Seconds = std::chrono::duration<double>;
     const Work watching = work("Watching (Ctrl-C to stop)");
     const auto start = std::chrono::steady_clock::now();
@@ -117,8 +133,6 @@ bool Console::wait(double seconds, const Session& session) {
         }
         std::this_thread::sleep_for(10ms);
     }
-    const std::scoped_lock lock(mutex_);
-    interrupt_ = {};
     return false;
 }
 

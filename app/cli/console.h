@@ -36,7 +36,8 @@ public:
     SnapshotPtr look(const Session& session);
 
 private:
-    void relayInterrupts(const std::stop_token& ending);
+    void relayInterrupt(const std::stop_token& ending);
+    bool watch(double seconds, const Session& session);
     void showProgress(const std::string& activity, double share);
     void clearProgress();
 
@@ -46,6 +47,7 @@ private:
 
     std::mutex mutex_;
     std::stop_source interrupt_;
+    std::atomic<bool> watching_ = false;
     std::chrono::steady_clock::time_point nextProgress_;
     bool progressShown_ = false;
     std::jthread relay_;

@@ -41,8 +41,14 @@ int runCommandLine(int argc, char** argv) {
     CLI::App app("Shows what a JVM's virtual threads are doing, and why they are stuck.",
                  "loomglass-cli");
     app.set_version_flag("--version", "loomglass-cli " LOOMGLASS_VERSION);
+    app.set_help_all_flag("--help-all", "Print the help of every command and exit");
     app.require_subcommand(0, 1);
     app.get_formatter()->label("REQUIRED", "");
+
+    // CLI11 would take a word such as "[a,b]" apart, so it does not see what is passed on.
+    char** const end = argv + argc;
+    char** const dashes = std::find(argv, end, std::string_view("--"));
+    std::vector<std::string>* passedOn = nullptr;
 
     bool json = false;
     Command* chosen = nullptr;
@@ -56,10 +62,13 @@ int runCommandLine(int argc, char** argv) {
         }
         sub->add_flag("--json", json, "Print one JSON document");
         sub->callback([&chosen, &command] { chosen = command.get(); });
+        if (usage.passedOn && dashes != end && usage.name == argv[1]) {
+            passedOn = usage.passedOn;
+        }
     }
 
     try {
-        app.parse(argc, argv);
+        app.parse(passedOn ? static_cast<int>(dashes - argv) : argc, argv);
     } catch (const CLI::Success& helpOrVersion) {
         return app.exit(helpOrVersion);
     } catch (const CLI::ParseError& error) {
@@ -68,6 +77,9 @@ int runCommandLine(int argc, char** argv) {
     if (!chosen) {
         std::cerr << app.help();
         return errorExitCode;
+    }
+    if (passedOn) {
+        passedOn->insert(passedOn->end(), dashes + 1, end);
     }
 
     Console console(json);

@@ -34,7 +34,8 @@ public:
                 {{"--light", &spec_.light,
                   "Do without breakpoints and exact frame pops, which cost what a debugger costs"},
                  {"COMMAND", &spec_.command,
-                  "After --: java and its arguments, or a script, mvn or gradle", "", true}}};
+                  "After --: java and its arguments, or a script, mvn or gradle"}},
+                &spec_.command};
     }
 
     int run(Console& console) override {

@@ -22,8 +22,6 @@ namespace {
 
 using protocol::UniqueFd;
 
-/// Until this age, a JVM that is not ready may just be starting.
-constexpr std::chrono::seconds jvmStartTime{10};
 constexpr std::chrono::seconds attachListenerPatience{15};
 /// The load waits for a safepoint to end, which can be a long collection.
 constexpr std::chrono::seconds agentLoadPatience{60};
@@ -72,11 +70,16 @@ private:
         });
     }
 
+    /// A young `java` that is not ready may just be starting.
+    std::chrono::duration<double> startTimeLeft() const {
+        return std::chrono::seconds(process_.status().name == "java" ? 10 : 0) - process_.age();
+    }
+
     Inspection examine() const {
         Inspection found;
-        pollWhileAlive(jvmStartTime - process_.age(), [&] {
+        pollWhileAlive(startTimeLeft(), [&] {
             found = inspect(process_);
-            return found.isJvm || process_.status().name != "java";
+            return found.isJvm;
         });
         if (!found.refusal.empty()) {
             throw std::runtime_error(found.refusal);
@@ -103,7 +106,7 @@ private:
     void awaitStart() const {
         const bool reducesSignals = std::ranges::count(found_.command.options, "-Xrs") > 0 ||
                                     found_.command.sets("+ReduceSignalUsage");
-        pollWhileAlive(jvmStartTime - process_.age(), [&] {
+        pollWhileAlive(startTimeLeft(), [&] {
             return answersSignal() || process_.hasThreadNamed("Attach Listener") ||
                    (reducesSignals && !found_.loadRefusal.empty());
         });
@@ -113,20 +116,22 @@ private:
         if (UniqueFd listener = tmp_.connectToAttachListener()) {
             return listener;
         }
-        TemporaryFile trigger;
-        if (answersSignal()) {
-            trigger = tmp_.placeAttachTrigger();
-            if (!process_.signal(SIGQUIT)) {
-                fail("may not be signalled. Run Loomglass as its user or as root.");
+        const auto connectToListener = [&] { return tmp_.connectToAttachListener(); };
+        if (!answersSignal()) {
+            // Its listener may be about to bind the socket.
+            if (UniqueFd listener =
+                    pollWhileAlive(std::chrono::milliseconds(500), connectToListener)) {
+                return listener;
             }
-        } else if (process_.age() > jvmStartTime) {
-            fail(fmt::format("has no attach socket and would not survive the signal that asks for "
+            fail(fmt::format("has no attach socket and does not answer the signal that asks for "
                              "one, as with -Xrs. Restart it, or {}.",
                              startWithAgent));
         }
-        UniqueFd listener =
-            pollWhileAlive(answersSignal() ? attachListenerPatience : std::chrono::seconds(1),
-                           [&] { return tmp_.connectToAttachListener(); });
+        const TemporaryFile trigger = tmp_.placeAttachTrigger();
+        if (!process_.signal(SIGQUIT)) {
+            fail("may not be signalled. Run Loomglass as its user or as root.");
+        }
+        UniqueFd listener = pollWhileAlive(attachListenerPatience, connectToListener);
         if (!listener) {
             fail(fmt::format("did not answer the request to attach. Try again, or {}.",
                              startWithAgent));
@@ -158,10 +163,12 @@ private:
         constexpr std::string_view mark = "return code: ";
         const auto at = reply.find(mark);
         if (at == std::string::npos) {
-            const auto complaint = boost::trim_copy(reply.substr(reply.find('\n') + 1));
+            auto complaint = boost::trim_copy(reply.substr(reply.find('\n') + 1));
+            std::ranges::replace(complaint, '\n', ' ');
             fail(complaint.empty()
                      ? "turned Loomglass away. Run it with the same user and group, or as root."
-                     : fmt::format("could not load the agent:\n{}\nRemove that cause, or {}.",
+                     : fmt::format("could not load the agent. The JVM says: \"{}\" Remove that "
+                                   "cause, or {}.",
                                    complaint, startWithAgent));
         }
         using enum protocol::LoadResult;

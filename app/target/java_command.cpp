@@ -76,10 +76,13 @@ JavaCommand JavaCommand::parse(const std::vector<std::string>& words, const Read
 
 bool JavaCommand::sets(std::string_view setting) const {
     const std::string flag(setting.substr(1));
-    const auto last = std::find_if(options.rbegin(), options.rend(), [&](const auto& option) {
-        return option == "-XX:+" + flag || option == "-XX:-" + flag;
-    });
-    return last != options.rend() && last->ends_with(setting);
+    bool inForce = false;
+    for (const std::string& option : options) {
+        if (option == "-XX:+" + flag || option == "-XX:-" + flag) {
+            inForce = option.ends_with(setting);
+        }
+    }
+    return inForce;
 }
 
 } // namespace loomglass

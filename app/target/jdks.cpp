@@ -81,7 +81,7 @@ std::vector<Jdk> findJdks() {
             add(jdkInDirectory(entry.path()));
         }
     }
-    std::ranges::stable_sort(jdks, [](const Jdk& a, const Jdk& b) {
+    std::ranges::sort(jdks, [](const Jdk& a, const Jdk& b) {
         return ::strverscmp(a.version.c_str(), b.version.c_str()) > 0;
     });
     return jdks;

@@ -106,8 +106,7 @@ private:
     bool findJvm() {
         for (const std::int64_t pid : LocalProcess::threadedPids()) {
             auto process = LocalProcess::open(pid);
-            if (process && process->variable(launchVariable) == mark_ && isWanted(*process) &&
-                agentSocketOf(*process)) {
+            if (process && process->variable(launchVariable) == mark_ && isReady(*process)) {
                 jvm_ = std::move(process);
                 return true;
             }
@@ -115,9 +114,23 @@ private:
         return false;
     }
 
-    bool isWanted(const LocalProcess& process) const {
+    /// Whether this is the wanted JVM and its agent listens. Throws if that will never be.
+    bool isReady(const LocalProcess& process) const {
         const Inspection found = inspect(process);
-        return found.hasAgent && (direct_ || !isBuildTool(found.command));
+        if (!found.hasAgent || (!direct_ && isBuildTool(found.command))) {
+            return false;
+        }
+        if (isTooOld(found.javaVersion)) {
+            throw std::runtime_error(found.refusal);
+        }
+        if (agentSocketOf(process)) {
+            return true;
+        }
+        if (process.age() > 1min && process.hasThreadNamed("Signal Dispatcher")) {
+            throw std::runtime_error(
+                fmt::format("The agent did not start. See {}.", TargetTmp(process).agentLogPath()));
+        }
+        return false;
     }
 
     [[noreturn]] void reportEarlyEnd(const Work& work) const {
