@@ -8,7 +8,7 @@ namespace loomglass {
 
 void writeFoldedStacks(std::ostream& out, const ExportRequest& request, const Work& work) {
     const Snapshot& snapshot = *request.snapshot;
-    const CallTree tree(snapshot.symbols, weighByThreads(snapshot, request.filter.select(snapshot)),
+    const CallTree tree(snapshot.symbols, weighByThreads(snapshot, request.choice.select(snapshot)),
                         {}, work);
     std::string line;
     std::vector<std::size_t> lengthAtDepth{0};

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <ostream>
+#include <utility>
 
 namespace loomglass {
 namespace {
@@ -21,8 +22,11 @@ std::string htmlText(std::string_view text) {
 class HtmlReport {
 public:
     HtmlReport(std::ostream& out, const ExportRequest& request, const Work& work)
-        : out_(out), request_(request), snapshot_(*request.snapshot), work_(work),
-          selected_(request.filter.select(snapshot_)) {}
+        : out_(out),
+          request_(request),
+          snapshot_(*request.snapshot),
+          work_(work),
+          selected_(request.choice.select(snapshot_)) {}
 
     void write() {
         const std::string title = htmlText(describeTarget(snapshot_.target));
@@ -102,20 +106,21 @@ private:
             const CallTree::Label& label = tree.labelOf(box.node);
             if (node.depth < mostFlameRows) {
                 rows = std::max(rows, node.depth + 1);
-                boxes += fmt::format(
-                    "<div class={} style=\"left:{:.3f}%;width:{:.3f}%;top:{}px\" "
-                    "title=\"{}: {}\">{}</div>\n",
-                    label.jdk ? "jdk" : "own", box.left, box.width, node.depth * 20,
-                    htmlText(label.name), formatCount(node.weight, "thread"),
-                    htmlText(std::string_view(label.name).substr(label.packageLength)));
+                boxes +=
+                    fmt::format("<div class={} style=\"left:{:.3f}%;width:{:.3f}%;top:{}px\" "
+                                "title=\"{}: {}\">{}</div>\n",
+                                label.jdk ? "jdk" : "own", box.left, box.width, node.depth * 20,
+                                htmlText(label.name), formatCount(node.weight, "thread"),
+                                htmlText(std::string_view(label.name).substr(label.packageLength)));
             }
         }
         out_ << "<h2>Merged stacks</h2>\n";
-        element("p", "quiet",
-                fmt::format("By threads, callers above, to a depth of {}. JDK frames and recursion "
-                            "are folded.{}",
-                            mostFlameRows,
-                            request_.filter.empty() ? "" : " From here on, threads are filtered."));
+        element(
+            "p", "quiet",
+            fmt::format("By threads, callers above, to a depth of {}. JDK frames and recursion "
+                        "are folded.{}",
+                        mostFlameRows,
+                        request_.choice.takesAll() ? "" : " From here on, threads are filtered."));
         out_ << "<div class=flame style=\"height:" << rows * 20 << "px\">\n" << boxes << "</div>\n";
     }
 
@@ -127,10 +132,11 @@ private:
                     formatCount(grouping.groups.size(), "group"));
         for (const Group& group : std::span(grouping.groups).first(shown)) {
             const Frame* title = snapshot_.symbols.titleFrame(group.key.stack);
-            writeThreads(fmt::format("<b class=count>{}</b><span class=state>{}</span><code>{}</code>",
-                                     formatCount(group.count), nameOf(group.key.state),
-                                     title != nullptr ? htmlText(toString(*title)) : "(no stack)"),
-                         grouping.membersOf(group));
+            writeThreads(
+                fmt::format("<b class=count>{}</b><span class=state>{}</span><code>{}</code>",
+                            formatCount(group.count), nameOf(group.key.state),
+                            title != nullptr ? htmlText(toString(*title)) : "(no stack)"),
+                grouping.membersOf(group));
         }
         if (shown < grouping.groups.size()) {
             element("p", "quiet", fmt::format("Only the {} largest are shown.", shown));

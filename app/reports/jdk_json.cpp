@@ -31,9 +31,12 @@ std::string_view javaStateName(Activity activity) {
 class JdkJsonWriter {
 public:
     JdkJsonWriter(std::ostream& out, const ExportRequest& request, const Work& work)
-        : json_(out), snapshot_(*request.snapshot), work_(work),
-          frames_(snapshot_.symbols, JsonWriter::quote), members_(snapshot_.containers.size()) {
-        for (const ThreadIndex index : request.filter.select(snapshot_)) {
+        : json_(out),
+          snapshot_(*request.snapshot),
+          work_(work),
+          frames_(snapshot_.symbols, JsonWriter::quote),
+          members_(snapshot_.containers.size()) {
+        for (const ThreadIndex index : request.choice.select(snapshot_)) {
             const ContainerId container = snapshot_.threads[index].container;
             members_[container < members_.size() ? container : 0].push_back(index);
         }
@@ -113,8 +116,8 @@ private:
                 json_.object([&] { writeThread(snapshot_.threads[index]); });
             }
         });
-        json_.field("threadCount",
-                    std::to_string(members_[id].size() + (id == 0 ? snapshot_.census.unlisted : 0)));
+        json_.field("threadCount", std::to_string(members_[id].size() +
+                                                  (id == 0 ? snapshot_.census.unlisted : 0)));
     }
 
     void writeThread(const Thread& thread) {

@@ -43,9 +43,10 @@ Change GroupChange::change() const {
     return after > before ? Change::Grew : Change::Shrank;
 }
 
-Diff diffSnapshots(SnapshotPtr before, SnapshotPtr after, const Filter& filter, bool oneSource) {
-    const Grouping earlier = groupThreads(*before, filter.select(*before));
-    const Grouping later = groupThreads(*after, filter.select(*after));
+Diff diffSnapshots(SnapshotPtr before, SnapshotPtr after, const ThreadChoice& choice,
+                   bool oneSource) {
+    const Grouping earlier = groupThreads(*before, choice.select(*before));
+    const Grouping later = groupThreads(*after, choice.select(*after));
     Diff diff{.threadsBefore = earlier.members.size(), .threadsAfter = later.members.size()};
     diff.sameProcess = oneSource || before->target.pid == after->target.pid ||
                        before->target.pid == 0 || after->target.pid == 0;
@@ -105,15 +106,22 @@ Diff diffSnapshots(SnapshotPtr before, SnapshotPtr after, const Filter& filter, 
 std::string Diff::summary() const {
     const Duration gap = after->time - before->time;
     const bool timed = before->time != WallTime{} && after->time != WallTime{};
-    return fmt::format(
-        "From {} to {}{}. {} changed in size. {}", formatCount(threadsBefore),
-        formatCount(threadsAfter, "thread"),
-        timed ? fmt::format(", {} {}", formatDuration(abs(gap)),
-                            gap < Duration{} ? "earlier" : "later")
-              : "",
-        changes.empty() ? "No group" : formatCount(changes.size(), "group"),
-        sameProcess ? formatCount(unmoved.members.size(), "thread") + " did not move."
-                    : "These are different processes, so single threads are not compared.");
+    return fmt::format("From {} to {}{}. {} changed in size. {}", formatCount(threadsBefore),
+                       formatCount(threadsAfter, "thread"),
+                       timed ? fmt::format(", {} {}", formatDuration(abs(gap)),
+                                           gap < Duration{} ? "earlier" : "later")
+                             : "",
+                       changes.empty() ? "No group" : formatCount(changes.size(), "group"),
+                       sameProcess
+                           ? formatCount(unmoved.members.size(), "thread") + " did not move."
+                           : "These are different processes, so single threads are not compared.");
+}
+
+std::string Diff::caveat() const {
+    return before->target.limits == after->target.limits
+               ? ""
+               : "The two sources cannot show the same things, so some differences may be theirs "
+                 "and not the program's.";
 }
 
 } // namespace loomglass

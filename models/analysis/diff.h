@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/analysis/filter.h"
 #include "models/analysis/groups.h"
+#include "models/analysis/thread_choice.h"
 
 namespace loomglass {
 
@@ -27,7 +27,7 @@ struct GroupChange {
 struct Diff {
     SnapshotPtr before;
     SnapshotPtr after;
-    /// Of the threads that fit the filter.
+    /// Of the chosen threads.
     std::size_t threadsBefore = 0;
     std::size_t threadsAfter = 0;
     /// The largest change first.
@@ -43,10 +43,13 @@ struct Diff {
     }
     /// A sentence or two on the whole.
     std::string summary() const;
+    /// Why the two may differ through their sources alone; empty if they are alike.
+    std::string caveat() const;
 };
 
 /// With `oneSource`, both are moments of one session, and a thread that is known to have moved and
 /// come back in between is not listed as unmoved. Takes linear time.
-Diff diffSnapshots(SnapshotPtr before, SnapshotPtr after, const Filter& filter, bool oneSource);
+Diff diffSnapshots(SnapshotPtr before, SnapshotPtr after, const ThreadChoice& choice,
+                   bool oneSource);
 
 } // namespace loomglass

@@ -49,7 +49,7 @@ std::vector<StackWeight> weighByThreads(const Snapshot& snapshot,
     return scale.weights();
 }
 
-std::vector<StackWeight> weighByTime(std::span<const SnapshotPtr> looks, const Filter& filter,
+std::vector<StackWeight> weighByTime(std::span<const SnapshotPtr> looks, const ThreadChoice& choice,
                                      Weight weight, const Work& work) {
     StackScale scale(looks.back()->symbols);
     for (std::size_t i = 1; i < looks.size(); ++i) {
@@ -57,7 +57,7 @@ std::vector<StackWeight> weighByTime(std::span<const SnapshotPtr> looks, const F
         const Snapshot& look = *looks[i];
         const auto interval =
             std::chrono::duration_cast<std::chrono::microseconds>(look.time - looks[i - 1]->time);
-        for (const ThreadIndex index : filter.select(look)) {
+        for (const ThreadIndex index : choice.select(look)) {
             if (countsTowards(look.threads[index], weight)) {
                 scale.add(look.threads[index], interval.count());
             }

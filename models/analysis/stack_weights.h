@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/analysis/filter.h"
+#include "models/analysis/thread_choice.h"
 #include "models/ports/session.h"
 
 namespace loomglass {
@@ -22,7 +22,7 @@ std::vector<StackWeight> weighByThreads(const Snapshot& snapshot,
 
 /// An estimate: what each look found stands for the time since the look before it. `looks` are of
 /// one source, oldest first, and the last one's symbols cover all stacks.
-std::vector<StackWeight> weighByTime(std::span<const SnapshotPtr> looks, const Filter& filter,
+std::vector<StackWeight> weighByTime(std::span<const SnapshotPtr> looks, const ThreadChoice& choice,
                                      Weight weight, const Work& work);
 
 /// At most `most` distinct snapshots from `from` on, evenly spread, of which `last` is the last.

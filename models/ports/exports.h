@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/analysis/filter.h"
+#include "models/analysis/thread_choice.h"
 #include "models/ports/session.h"
 
 namespace loomglass {
@@ -15,7 +15,7 @@ struct ExportRequest {
     /// The moment to export. A trace runs up to it.
     SnapshotPtr snapshot;
     /// Findings and traces are of all threads, whatever this is.
-    Filter filter;
+    ThreadChoice choice;
 };
 
 /// Writes what a session knows in forms that other people and tools read.

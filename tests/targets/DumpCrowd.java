@@ -3,9 +3,9 @@ import java.lang.management.ManagementFactory;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
-/** Writes a JSON dump of so many parked threads, which share 64 stacks of about 30 frames. */
+/** Writes a JSON dump of so many parked threads, which share 64 stacks: 1.4 kB a thread. */
 public final class DumpCrowd {
-    private static final int DEPTH = 25;
+    private static final int DEPTH = 13;
 
     private DumpCrowd() {}
 

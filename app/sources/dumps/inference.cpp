@@ -116,7 +116,7 @@ bool Inference::isMounted(const DumpThread& thread) const {
     if (dump_.format == Format::Print) {
         return true;
     }
-    if (dump_.format == Format::Json && thread.state != JavaState::Unstated) {
+    if (dump_.format == Format::Json && thread.state != JavaState::Unstated && !monitorsPin_) {
         // A thread that was caught on its way off the carrier is not pinned.
         const bool waits = thread.state != JavaState::Runnable;
         return top == Top::Park || (thread.carrier != 0 && !(waits && top == Top::Unmounted));
@@ -161,9 +161,9 @@ Activity Inference::activityOf(const DumpThread& thread, bool unmounted) const {
         return Activity::Queued;
     }
     if (thread.state == JavaState::Runnable) {
-        return facts.top == Top::Java     ? runningOrUnknown(thread)
-               : facts.top == Top::Native ? Activity::Native
-                                          : Activity::Running;
+        return facts.top == Top::Java && !facts.carrying ? runningOrUnknown(thread)
+               : facts.top == Top::Native                ? Activity::Native
+                                                         : Activity::Running;
     }
     if (facts.top == Top::Sleep) {
         return Activity::Sleeping;

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/session/file_session.h"
+#include "tests/support/paths.h"
+
+#include <fstream>
+#include <map>
+
+namespace loomglass::test {
+
+/// The name of one thread of `DumpSubject`.
+inline const std::string oddName = "<b>\"caf\u00e9\"</b> \\\n\U0001F9F5";
+
+inline std::string dumpPath(const std::string& name) {
+    return testsDirectory() / "fixtures/dumps" / name;
+}
+
+inline std::string contentOf(const std::string& path) {
+    std::ifstream in(path, std::ios::binary);
+    return {std::istreambuf_iterator<char>(in), {}};
+}
+
+inline std::string dumpText(const std::string& name) {
+    return contentOf(dumpPath(name));
+}
+
+inline SnapshotPtr openDumps(std::vector<std::string> names) {
+    std::ranges::transform(names, names.begin(), dumpPath);
+    return openFileSession(names, {})->latest();
+}
+
+/// Each thread's kind, state, name and stack, by id.
+inline std::map<ThreadId, std::string> describeThreads(const Snapshot& snapshot) {
+    std::map<ThreadId, std::string> threads;
+    snapshot.forEachThread([&](ThreadIndex, const Thread& thread) {
+        std::string& text = threads[thread.id];
+        for (const auto word :
+             {nameOf(thread.kind), nameOf(thread.state), snapshot.nameOf(thread)}) {
+            text.append(word).append(" ");
+        }
+        for (const FrameId frame : snapshot.symbols.stack(thread.stack)) {
+            text += toString(snapshot.symbols.frame(frame)) + " ";
+        }
+    });
+    return threads;
+}
+
+inline const Thread& threadNamed(const Snapshot& snapshot, std::string_view name) {
+    for (ThreadIndex index = 0; index < snapshot.threads.size(); ++index) {
+        if (snapshot.nameOf(snapshot.threads[index]) == name) {
+            return snapshot.threads[index];
+        }
+    }
+    throw std::runtime_error("No thread is named " + std::string(name));
+}
+
+} // namespace loomglass::test
