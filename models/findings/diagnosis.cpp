@@ -1,13 +1,70 @@
 #include "models/findings/diagnosis.h"
 
-namespace loomglass {
+#include "models/findings/rules.h"
+#include "models/store/figures.h"
 
-Diagnosis diagnose(SnapshotPtr snapshot, std::span<const SnapshotPtr> /*earlier*/) {
-    return {.snapshot = std::move(snapshot)};
+#include <fmt/core.h>
+
+namespace loomglass {
+namespace {
+
+std::string carrierSentence(const Inquiry& inquiry) {
+    const std::size_t carriers = inquiry.graph().carrierCount();
+    const std::size_t pinned =
+        inquiry.snapshot().stateCounts[static_cast<std::size_t>(ThreadState::Pinned)];
+    if (pinned > 0) {
+        return fmt::format("{} of {} {} pinned.", pinned, formatCount(carriers, "carrier"),
+                           byNumber(pinned, "is", "are"));
+    }
+    return inquiry.oneLook() ? "The dump shows no pinned carrier." : "No carrier is pinned.";
 }
 
-Diagnosis diagnose(const Session& /*session*/, SnapshotPtr snapshot, const Work& /*work*/) {
-    return diagnose(std::move(snapshot));
+std::size_t threadsInvolved(const Finding& finding) {
+    std::size_t count = 0;
+    for (const Evidence& part : finding.evidence) {
+        count += part.threads.size();
+    }
+    return count;
+}
+
+} // namespace
+
+Diagnosis diagnose(SnapshotPtr snapshot, std::span<const SnapshotPtr> earlier) {
+    Diagnosis diagnosis{.snapshot = std::move(snapshot)};
+    const Snapshot& now = *diagnosis.snapshot;
+    diagnosis.graph = std::make_shared<const WaitGraph>(now);
+    Inquiry inquiry(*diagnosis.graph, earlier);
+    for (const auto rule : findingRules) {
+        rule(inquiry);
+    }
+    diagnosis.findings = inquiry.takeFindings();
+    std::ranges::stable_sort(diagnosis.findings, std::greater(), [](const Finding& finding) {
+        return std::pair(finding.severity, threadsInvolved(finding));
+    });
+    diagnosis.carriers = carrierSentence(inquiry);
+    if (!inquiry.oneLook()) {
+        now.forEachThread([&](ThreadIndex, const Thread& thread) {
+            diagnosis.watched = std::max(diagnosis.watched, now.age(thread.firstSeen));
+        });
+        diagnosis.tooEarly = diagnosis.watched < lasting;
+    }
+    return diagnosis;
+}
+
+Diagnosis diagnose(const Session& session, SnapshotPtr snapshot, const Work& work) {
+    // Close looks confirm a stall and distant ones show growth; each costs a pass over threads.
+    static constexpr std::array millisecondsAgo{60'000, 10'000, 3'000, 1'100, 600, 200};
+    std::vector<SnapshotPtr> earlier;
+    if (snapshot->target.source != SourceKind::Dump) {
+        for (const int ago : millisecondsAgo) {
+            SnapshotPtr look = session.at(snapshot->time - std::chrono::milliseconds(ago), work);
+            if (look && look->time < snapshot->time &&
+                (earlier.empty() || earlier.back()->time < look->time)) {
+                earlier.push_back(std::move(look));
+            }
+        }
+    }
+    return diagnose(std::move(snapshot), earlier);
 }
 
 } // namespace loomglass

@@ -5,9 +5,12 @@
 
 namespace loomglass {
 
+class WaitGraph;
+
 /// The answer to "why is it stuck?" for one snapshot.
 struct Diagnosis {
     SnapshotPtr snapshot;
+    std::shared_ptr<const WaitGraph> graph;
     /// The most severe first.
     std::vector<Finding> findings;
     /// A sentence on the carriers, such as that none is pinned.
