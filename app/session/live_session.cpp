@@ -1,9 +1,96 @@
 #include "app/session/live_session.h"
 
-namespace loomglass {
+#include "app/session/live_feature.h"
+#include "app/sources/stream/stream_decoder.h"
 
-SessionPtr openLiveSession(LiveTarget /*target*/) {
-    throw std::runtime_error("This build cannot read a live JVM.");
+namespace loomglass {
+namespace {
+
+class LiveSession : public Session {
+public:
+    explicit LiveSession(LiveTarget target)
+        : keepAlive_(std::move(target.keepAlive)),
+          link_(std::move(target.socket)),
+          decoder_(target.source, target.pid, [this](SnapshotPtr snapshot) {
+              change([&] { history_.add(std::move(snapshot)); });
+          }) {
+        const LiveContext context{
+            link_, *this, target.source,
+            [this](AgentLink::OnMessage tap) { taps_.push_back(std::move(tap)); },
+            [this] { change([] {}); }};
+        for (auto& port : makeLivePorts(context)) {
+            addPort(std::move(port));
+        }
+        link_.start(
+            [this](const protocol::Message& message) {
+                for (const auto& tap : taps_) {
+                    tap(message);
+                }
+                decoder_.feed(message);
+            },
+            [this](std::string reason) { change([&] { endReason_ = std::move(reason); }); });
+    }
+
+    ~LiveSession() override {
+        link_.close();
+        dropPorts();
+    }
+
+    SnapshotPtr latest() const override {
+        const std::scoped_lock lock(stateMutex_);
+        return history_.latest();
+    }
+
+    std::vector<Moment> moments() const override {
+        const std::scoped_lock lock(stateMutex_);
+        return history_.moments();
+    }
+
+    SnapshotPtr at(WallTime time, const Work& /*work*/) const override {
+        const std::scoped_lock lock(stateMutex_);
+        return history_.at(time);
+    }
+
+    std::string endReason() const override {
+        const std::scoped_lock lock(stateMutex_);
+        return endReason_;
+    }
+
+    std::vector<std::string> warnings() const override { return {}; }
+
+    void onChange(std::function<void()> listener) override {
+        const std::scoped_lock lock(listenerMutex_);
+        listener_ = std::move(listener);
+    }
+
+private:
+    template <class Edit>
+    void change(Edit edit) {
+        {
+            const std::scoped_lock lock(stateMutex_);
+            edit();
+        }
+        const std::scoped_lock lock(listenerMutex_);
+        if (listener_) {
+            listener_();
+        }
+    }
+
+    std::shared_ptr<void> keepAlive_;
+    mutable std::mutex stateMutex_;
+    History history_;
+    std::string endReason_;
+    std::mutex listenerMutex_;
+    std::function<void()> listener_;
+    AgentLink link_;
+    StreamDecoder decoder_;
+    std::vector<AgentLink::OnMessage> taps_;
+};
+
+} // namespace
+
+SessionPtr openLiveSession(LiveTarget target) {
+    return std::make_shared<LiveSession>(std::move(target));
 }
 
 } // namespace loomglass

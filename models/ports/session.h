@@ -55,6 +55,8 @@ public:
 
 protected:
     void addPort(std::unique_ptr<Port> port) { ports_.push_back(std::move(port)); }
+    /// For a session whose ports use its members, before those go.
+    void dropPorts() { ports_.clear(); }
 
 private:
     std::vector<std::unique_ptr<Port>> ports_;

@@ -14,6 +14,7 @@ public:
 
     /// Set threads with `put`, which keeps the counts; edit everything else here.
     Snapshot& draft() { return draft_; }
+    const Snapshot& draft() const { return draft_; }
     SymbolTable& symbols() { return symbols_; }
 
     TextId addText(std::string_view text);

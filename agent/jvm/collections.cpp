@@ -1,0 +1,38 @@
+#include "agent/jvm/collections.h"
+
+namespace loomglass::jvm {
+
+Collections::Collections(JavaVM* vm) : jvmti_(vm) {
+    jvmti_.add({.can_generate_garbage_collection_events = 1});
+    jvmti_.setOwner(this);
+    jvmti_.setCallbacks(
+        {.GarbageCollectionStart = pauseStarts, .GarbageCollectionFinish = pauseEnds});
+}
+
+void Collections::follow(bool on) const {
+    // A pause can fall between these two calls, but not inside one. In this order an end may come
+    // without its start, and a start never without its end.
+    jvmti_.notify(on ? JVMTI_EVENT_GARBAGE_COLLECTION_FINISH : JVMTI_EVENT_GARBAGE_COLLECTION_START,
+                  on);
+    jvmti_.notify(on ? JVMTI_EVENT_GARBAGE_COLLECTION_START : JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
+                  on);
+}
+
+// Both run on the VM thread.
+void Collections::pauseStarts(jvmtiEnv* env) {
+    auto& self = Jvmti(env).owner<Collections>();
+    if (self.depth_++ == 0) {
+        self.gate_.lock();
+    }
+    ++self.edges_;
+}
+
+void Collections::pauseEnds(jvmtiEnv* env) {
+    auto& self = Jvmti(env).owner<Collections>();
+    ++self.edges_;
+    if (self.depth_ > 0 && --self.depth_ == 0) {
+        self.gate_.unlock();
+    }
+}
+
+} // namespace loomglass::jvm

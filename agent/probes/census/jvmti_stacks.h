@@ -1,0 +1,58 @@
+#pragma once
+
+#include "agent/hotspot/metadata.h"
+#include "agent/probes/census/symbol_table.h"
+
+#include <unordered_map>
+
+namespace loomglass::agent {
+
+struct Activation {
+    const hotspot::MethodBody* body = nullptr;
+    jlocation bci = 0;
+};
+
+struct JvmtiStack {
+    jint threadState = 0;
+    /// Hidden ones too.
+    std::vector<Activation> activations;
+    std::vector<FrameId> frames;
+    wire::StackExtent extent = wire::StackExtent::Whole;
+};
+
+/// Stacks as JVMTI gives them: for threads that are on a CPU or a carrier, for checking the chunk
+/// walker, and for all threads where the walker cannot be used.
+class JvmtiStacks {
+public:
+    /// Keeps the pause of one `read` to about a millisecond.
+    static constexpr std::size_t batchSize = 64;
+
+    /// `jvmti` needs the capabilities that `jvm::describe` does. `metadata` may be null.
+    JvmtiStacks(jvm::Jni jni, jvm::Jvmti jvmti, SymbolTable& symbols,
+                const hotspot::Metadata* metadata)
+        : jni_(jni), jvmti_(jvmti), symbols_(symbols), metadata_(metadata) {}
+
+    /// A redefined class keeps its method ids and changes its lines.
+    void forgetMethods() { methods_.clear(); }
+
+    /// One safepoint for all of them.
+    std::vector<JvmtiStack> read(std::span<const jthread> threads);
+    /// For frames that another probe has taken. The result is good until the next census.
+    JvmtiStack resolve(std::span<const jvmtiFrameInfo> frames);
+
+private:
+    struct Known {
+        std::optional<hotspot::MethodBody> body;
+        boost::unordered_flat_map<jlocation, FrameId> frames;
+    };
+
+    Known& known(jmethodID id);
+
+    jvm::Jni jni_;
+    jvm::Jvmti jvmti_;
+    SymbolTable& symbols_;
+    const hotspot::Metadata* metadata_;
+    std::unordered_map<jmethodID, Known> methods_;
+};
+
+} // namespace loomglass::agent
