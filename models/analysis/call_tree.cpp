@@ -48,7 +48,7 @@ private:
     std::uint32_t labelOf(FrameId id) {
         if (byFrame_[id] == 0) {
             const Frame& frame = symbols_.frame(id);
-            std::string name = std::string(frame.className).append(".").append(frame.method);
+            std::string name = methodName(frame);
             const auto [entry, added] = byName_.emplace(name, labels_.size());
             if (added) {
                 labels_.push_back({std::move(name), frame.className.rfind('.') + 1, isJdk(frame)});
@@ -80,6 +80,10 @@ std::size_t endSlot(StackId stack, bool cut) {
 }
 
 } // namespace
+
+std::string methodName(const Frame& frame) {
+    return std::string(frame.className).append(".").append(frame.method);
+}
 
 CallTree::CallTree(const Symbols& symbols, std::span<const StackWeight> stacks,
                    const CallTreeOptions& options, const Work& work)

@@ -15,6 +15,9 @@ struct CallTreeOptions {
     bool operator==(const CallTreeOptions&) const = default;
 };
 
+/// `java.util.Map$Entry.getKey`
+std::string methodName(const Frame& frame);
+
 /// Stacks merged by method.
 class CallTree {
 public:
@@ -23,7 +26,7 @@ public:
     static constexpr NodeId root = 0;
 
     struct Label {
-        /// `java.util.Map$Entry.getKey`, or a remark in brackets.
+        /// A `methodName`, or a remark in brackets.
         std::string name;
         /// Where the class's own name starts.
         std::size_t packageLength = 0;

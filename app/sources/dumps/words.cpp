@@ -6,9 +6,12 @@ namespace loomglass::dumps {
 
 std::string_view trimmed(std::string_view text) {
     const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-    while (!text.empty() && blank(text.front())) {
-        text.remove_prefix(1);
-    }
+    // Text that is copied from a web page is indented with no-break spaces.
+    do {
+        while (!text.empty() && blank(text.front())) {
+            text.remove_prefix(1);
+        }
+    } while (skipPrefix(text, "\u00A0"));
     while (!text.empty() && blank(text.back())) {
         text.remove_suffix(1);
     }
@@ -54,8 +57,8 @@ JavaState javaStateOf(std::string_view word) {
 }
 
 std::optional<WallTime> parseTime(std::string_view text) {
-    const QDateTime time =
-        QDateTime::fromString(QString::fromUtf8(text.data(), text.size()), Qt::ISODateWithMs);
+    const QDateTime time = QDateTime::fromString(
+        QString::fromUtf8(text.data(), text.size()).simplified(), Qt::ISODateWithMs);
     // Nanoseconds since 1970 overflow in 2262.
     if (!contains(text, ":") || !time.isValid() || time.date().year() < 1970 ||
         time.date().year() > 2200) {
