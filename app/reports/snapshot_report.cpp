@@ -143,7 +143,7 @@ std::string SnapshotReport::textLine(const Thread& thread) const {
         text += fmt::format(" \"{}\"", terminalText(name));
     }
     if (const Carrier* carrier = snapshot_.carrierOf(thread)) {
-        text += fmt::format(" on carrier #{}", carrier->id);
+        text += carrier->id == 0 ? " on a carrier" : fmt::format(" on carrier #{}", carrier->id);
     }
     return text;
 }
@@ -211,7 +211,8 @@ void SnapshotReport::writeThreads(JsonWriter& json) const {
                 json.field("name", snapshot_.nameOf(thread));
                 json.field("kind", nameOf(thread.kind));
                 json.field("state", nameOf(thread.state));
-                if (const Carrier* carrier = snapshot_.carrierOf(thread)) {
+                const Carrier* carrier = snapshot_.carrierOf(thread);
+                if (carrier && carrier->id != 0) {
                     json.field("carrier", carrier->id);
                 } else {
                     json.field("carrier", nullptr);

@@ -102,14 +102,10 @@ private:
         return process_.catches(SIGQUIT) && process_.hasThreadNamed("Signal Dispatcher");
     }
 
-    /// With -Xrs the JVM leaves signals alone, and starts its listener unasked.
+    /// HotSpot answers a request to attach before it can run an agent. This thread comes after.
     void awaitStart() const {
-        const bool reducesSignals = std::ranges::count(found_.command.options, "-Xrs") > 0 ||
-                                    found_.command.sets("+ReduceSignalUsage");
-        pollWhileAlive(startTimeLeft(), [&] {
-            return answersSignal() || process_.hasThreadNamed("Attach Listener") ||
-                   (reducesSignals && !found_.loadRefusal.empty());
-        });
+        pollWhileAlive(startTimeLeft(),
+                       [&] { return process_.hasThreadNamed("Notification Thread"); });
     }
 
     UniqueFd wakeListener() const {
@@ -118,7 +114,7 @@ private:
         }
         const auto connectToListener = [&] { return tmp_.connectToAttachListener(); };
         if (!answersSignal()) {
-            // Its listener may be about to bind the socket.
+            // With -Xrs the JVM starts its listener unasked, which may be about to bind the socket.
             if (UniqueFd listener =
                     pollWhileAlive(std::chrono::milliseconds(500), connectToListener)) {
                 return listener;
