@@ -6,3 +6,6 @@ add_jar(loomglass_demo
   ENTRY_POINT shop.ShopService
   OUTPUT_NAME shop-service
   OUTPUT_DIR ${LOOMGLASS_LIB_DIR})
+
+# It names the programs, so it waits until they are all defined.
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL include resources/packaging.cmake)
