@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/reports/file_exports.h"
 #include "models/ports/targets.h"
 
 namespace loomglass {
@@ -15,9 +16,13 @@ public:
     SessionPtr launch(const LaunchSpec& spec, const Work& work) override;
     SessionPtr openFiles(const std::vector<std::string>& paths, const Work& work) override;
     SessionPtr openText(std::string text, const Work& work) override;
+    Exports& exports() override { return exports_; }
 
     /// A TARGET of a command line: a pid, or else a file.
     SessionPtr open(const std::string& target, const Work& work);
+
+private:
+    FileExports exports_;
 };
 
 } // namespace loomglass

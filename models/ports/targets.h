@@ -4,6 +4,8 @@
 
 namespace loomglass {
 
+class Exports;
+
 struct JvmProcess {
     std::int64_t pid = 0;
     /// The main class or jar.
@@ -50,6 +52,8 @@ public:
     virtual SessionPtr openFiles(const std::vector<std::string>& paths, const Work& work) = 0;
     /// A pasted dump.
     virtual SessionPtr openText(std::string text, const Work& work) = 0;
+
+    virtual Exports& exports() = 0;
 };
 
 } // namespace loomglass
