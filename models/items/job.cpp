@@ -1,5 +1,6 @@
 #include "models/items/job.h"
 
+#include <QCoreApplication>
 #include <QPointer>
 #include <QThreadPool>
 
@@ -46,6 +47,9 @@ void discard(std::shared_ptr<const void> value) {
 }
 
 void finishBackgroundWork() {
+    // A result that was never delivered waits in an event, and may be a whole session.
+    jobPool().waitForDone();
+    QCoreApplication::removePostedEvents(&jobPool());
     jobPool().waitForDone();
 }
 

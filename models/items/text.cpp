@@ -3,6 +3,7 @@
 #include "models/store/figures.h"
 
 #include <QDateTime>
+#include <QRegularExpression>
 #include <QStringList>
 
 namespace loomglass {
@@ -47,6 +48,11 @@ QString clockText(WallTime time) {
 QString dotted(QStringList parts) {
     parts.removeAll(QString());
     return parts.join(" · ");
+}
+
+QString withoutPackage(QString name) {
+    static const QRegularExpression package(R"(\b([a-z]\w*\.)+(?=[A-Z]))");
+    return name.remove(package);
 }
 
 QString shortName(const Frame& frame) {

@@ -26,6 +26,8 @@ QString clockText(WallTime time);
 /// Joins the parts that are not empty with a middle dot.
 QString dotted(QStringList parts);
 
+/// "ThreadPoolExecutor@1f" for "java.util.concurrent.ThreadPoolExecutor@1f"
+QString withoutPackage(QString name);
 /// "Pool.take", without the package
 QString shortName(const Frame& frame);
 /// "Pool.java:42"

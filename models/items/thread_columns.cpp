@@ -5,18 +5,11 @@
 namespace loomglass {
 namespace {
 
-/// The thread at the other end: a virtual thread's carrier, or what a carrier carries; else 0.
-ThreadId mountPartner(const Snapshot& snapshot, const Thread& thread) {
-    if (thread.kind == ThreadKind::Carrier) {
-        const auto carrier = std::ranges::find(snapshot.carriers, thread.id, &Carrier::id);
-        return carrier == snapshot.carriers.end() ? 0 : carrier->mounted;
-    }
-    const Carrier* carrier = snapshot.carrierOf(thread);
-    return carrier ? carrier->id : 0;
-}
-
 QString mountText(const Snapshot& snapshot, const Thread& thread) {
     const ThreadId partner = mountPartner(snapshot, thread);
+    if (partner == 0 && snapshot.carrierOf(thread)) {
+        return "unknown";
+    }
     const char* relation = thread.kind == ThreadKind::Carrier ? "carries #" : "on #";
     return partner == 0 ? QString() : relation + QString::number(partner);
 }
@@ -32,6 +25,15 @@ ThreadColumn ageColumn(QString title, QString explanation, Tick Thread::* tick) 
 }
 
 } // namespace
+
+ThreadId mountPartner(const Snapshot& snapshot, const Thread& thread) {
+    if (thread.kind == ThreadKind::Carrier) {
+        const auto carrier = std::ranges::find(snapshot.carriers, thread.id, &Carrier::id);
+        return carrier == snapshot.carriers.end() ? 0 : carrier->mounted;
+    }
+    const Carrier* carrier = snapshot.carrierOf(thread);
+    return carrier ? carrier->id : 0;
+}
 
 QString ageText(const Snapshot& snapshot, Tick then) {
     return then == snapshot.now ? QString() : durationText(snapshot.age(then));

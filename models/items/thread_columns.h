@@ -39,6 +39,8 @@ enum StandardColumn : int {
 
 std::vector<ThreadColumn> standardThreadColumns();
 
+/// The thread at the other end: a virtual thread's carrier, or what a carrier carries; else 0.
+ThreadId mountPartner(const Snapshot& snapshot, const Thread& thread);
 /// How long ago `then` was; empty if the thread has been seen only once since.
 QString ageText(const Snapshot& snapshot, Tick then);
 QString containerTitle(const Snapshot& snapshot, ContainerId container);

@@ -6,6 +6,9 @@ namespace {
 constexpr const char* styleRules = R"(
 [look=chrome], QMenuBar { background: @chrome; }
 [look=card] { background: @raised; border: 1px solid @border; border-radius: 8px; }
+[look=panel] { background: @surface; border: 1px solid @border; border-radius: 8px; }
+QPushButton[look=choice] { background: @surface; border-radius: 8px; }
+QPushButton[look=choice]:hover, QPushButton[look=choice]:focus { border-color: @accent; }
 [look=rule], QSplitter::handle { background: @border; }
 QLabel[look=dim] { color: @dimText; }
 QLabel[look=accent] { color: @accent; }
@@ -35,6 +38,8 @@ QPushButton[look=primary]:disabled { background: @hover; color: @dimText; border
 QPushButton[look=link] { background: transparent; color: @accent; border-color: transparent;
                          padding: 1px 0; text-align: left; }
 QPushButton[look=link]:hover, QPushButton[look=link]:focus { text-decoration: underline; }
+QPushButton[look=legend] { background: transparent; border-color: transparent; padding: 2px 4px; }
+QPushButton[look=legend]:hover, QPushButton[look=legend]:focus { background: @hover; }
 QPushButton[look=chip] { background: @selection; border-color: @selection; }
 QPushButton[look=tab] { background: transparent; border-color: transparent; color: @dimText;
                         text-align: left; padding: 6px 10px; }

@@ -3,6 +3,7 @@
 #include "models/items/text.h"
 #include "ui/widgets/painting.h"
 
+#include <QAction>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QPainter>
@@ -141,6 +142,10 @@ void clearLayout(QLayout* layout) {
 
 ElidedLabel::ElidedLabel(TextStyle style, std::optional<Tone> tone) {
     dressLabel(this, style, tone);
+    auto* copy = new QAction("Copy", this);
+    connect(copy, &QAction::triggered, this, [this] { copyToClipboard(text()); });
+    addAction(copy);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
 QSize ElidedLabel::minimumSizeHint() const {
