@@ -6,6 +6,8 @@ CommandPtr makeListCommand();
 CommandPtr makeAgentPathCommand();
 CommandPtr makeRunCommand();
 CommandPtr makeSnapshotCommand();
+CommandPtr makeExportCommand();
+CommandPtr makeDiffCommand();
 
 std::vector<CommandPtr> allCommands() {
     std::vector<CommandPtr> commands;
@@ -13,6 +15,8 @@ std::vector<CommandPtr> allCommands() {
     commands.push_back(makeAgentPathCommand());
     commands.push_back(makeRunCommand());
     commands.push_back(makeSnapshotCommand());
+    commands.push_back(makeExportCommand());
+    commands.push_back(makeDiffCommand());
     return commands;
 }
 

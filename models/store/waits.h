@@ -57,6 +57,7 @@ enum class PinReason : std::uint8_t {
 };
 
 struct Carrier {
+    /// 0 if a dump shows that `mounted` is on a carrier, but not on which.
     ThreadId id = 0;
     /// The virtual thread on it, or 0.
     ThreadId mounted = 0;
