@@ -19,7 +19,13 @@ public:
         std::vector<FrameId> stack;
         for (const FrameId id : from_.stack(key.stack)) {
             std::optional<FrameId>& known = frames_[id];
-            stack.push_back(known ? *known : known.emplace(to_.intern(from_.frame(id))));
+            if (!known) {
+                // A stack trace does not name a native method's file, so a dump has none.
+                Frame frame = from_.frame(id);
+                frame.file = frame.line == Frame::nativeLine ? "" : frame.file;
+                known = to_.intern(frame);
+            }
+            stack.push_back(*known);
         }
         return {to_.intern(stack), key.state};
     }

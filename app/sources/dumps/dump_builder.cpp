@@ -33,6 +33,14 @@ std::string_view DumpMemory::keep(std::string_view text) {
     return arena_.keep(QString::fromUtf8(text.data(), text.size()).toStdString());
 }
 
+std::string_view DumpMemory::typeName(std::string_view text) {
+    if (const auto known = types_.find(text); known != types_.end()) {
+        return known->second;
+    }
+    charge(text.size() + entryOverhead);
+    return types_.emplace(arena_.keep(text), keep(text)).first->second;
+}
+
 std::optional<FrameId> DumpMemory::frame(std::string_view text) {
     if (const auto known = frames_.find(text); known != frames_.end()) {
         return known->second;
@@ -70,19 +78,19 @@ bool DumpBuilder::addFrame(std::string_view text) {
 }
 
 std::uint32_t DumpBuilder::object(std::string_view identity, std::string_view type) {
-    if (const auto known = objects_.find(identity); known != objects_.end()) {
-        return known->second;
+    const std::size_t at = identity.rfind('@');
+    const bool hashed = type.empty();
+    const std::string_view kept = memory_.typeName(hashed ? identity.substr(0, at) : type);
+    std::string_view digits = hashed ? identity.substr(at + 1) : identity;
+    skipPrefix(digits, "0x");
+    const std::int64_t number = leadingNumber(digits, 16);
+    const auto [entry, added] =
+        objects_.emplace(std::pair(kept.data(), number), dump_.objects.size());
+    if (added) {
+        memory_.charge(sizeof(DumpObject) + sizeof(Resource));
+        dump_.objects.push_back({kept, hashed ? static_cast<std::uint32_t>(number) : 0});
     }
-    memory_.charge(entryOverhead);
-    const std::string_view kept = memory_.keep(identity);
-    if (type.empty()) {
-        const std::size_t at = kept.rfind('@');
-        dump_.objects.push_back({kept.substr(0, at), static_cast<std::uint32_t>(
-                                                         leadingNumber(kept.substr(at + 1), 16))});
-    } else {
-        dump_.objects.push_back({memory_.keep(type)});
-    }
-    return objects_.emplace(kept, dump_.objects.size() - 1).first->second;
+    return entry->second;
 }
 
 bool DumpBuilder::stackLooksWhole() const {

@@ -19,6 +19,8 @@ public:
 
     /// A copy that is valid UTF-8.
     std::string_view keep(std::string_view text);
+    /// The same, but equal names share one copy.
+    std::string_view typeName(std::string_view text);
     /// Nothing if `text` is no frame.
     std::optional<FrameId> frame(std::string_view text);
     StackId stack(Stack frames);
@@ -29,6 +31,7 @@ private:
     Store& store_;
     Arena arena_;
     TextMap<FrameId> frames_;
+    TextMap<std::string_view> types_;
     std::int64_t bytes_ = 0;
 };
 
@@ -55,7 +58,8 @@ public:
 private:
     DumpMemory& memory_;
     Dump dump_;
-    TextMap<std::uint32_t> objects_;
+    /// By their `typeName`, and their hash or address.
+    boost::unordered_flat_map<std::pair<const void*, std::int64_t>, std::uint32_t> objects_;
     DumpThread thread_;
     std::vector<FrameId> frames_;
     std::size_t depthWithHidden_ = 0;

@@ -54,6 +54,7 @@ public:
                 addThread(thread);
             }
         }
+        judgeBusyCarriers();
         addCarriers();
     }
 
@@ -140,12 +141,17 @@ private:
 
         if (verdict.kind == ThreadKind::Carrier) {
             (inference_.isCarrying(from) ? busy_ : idle_).push_back(from.id);
+            carrierIndexes_[from.id] = draft_.threads.size() - 1;
         } else if (verdict.mounted) {
             Carrier carrier{.id = from.carrier, .mounted = from.id};
             if (thread.state == ThreadState::Pinned) {
                 inference_.explainPin(from, carrier);
             }
             draft_.carriers.push_back(carrier);
+            const ThreadState state =
+                thread.state == ThreadState::Io ? ThreadState::Running : thread.state;
+            ThreadState& shared = carrierStates_.emplace(from.carrier, state).first->second;
+            shared = shared == state ? state : ThreadState::Unknown;
         }
     }
 
@@ -161,6 +167,16 @@ private:
         if (before.stack == thread.stack && before.activity == thread.activity &&
             !thread.stackUnread && (hashBefore == hashNow || hashBefore == 0 || hashNow == 0)) {
             thread.since = before.since;
+        }
+    }
+
+    /// A carrier is pinned or running as the thread on it is.
+    void judgeBusyCarriers() {
+        for (const ThreadId id : busy_) {
+            const auto known = carrierStates_.find(carrierStates_.contains(id) ? id : 0);
+            Thread carrier = draft_.threads[carrierIndexes_[id]];
+            carrier.state = known == carrierStates_.end() ? ThreadState::Unknown : known->second;
+            store_.put(carrierIndexes_[id], carrier);
         }
     }
 
@@ -223,6 +239,9 @@ private:
     /// Carriers with a thread on them, and without.
     std::vector<ThreadId> busy_;
     std::vector<ThreadId> idle_;
+    boost::unordered_flat_map<ThreadId, ThreadIndex> carrierIndexes_;
+    /// What the mounted threads make of their carriers; under 0, of those that are not named.
+    boost::unordered_flat_map<ThreadId, ThreadState> carrierStates_;
 };
 
 } // namespace

@@ -114,7 +114,7 @@ bool LineReader::takeLock(std::string_view line) {
     // JDK 21 prints what a mounted thread waits for under its carrier.
     DumpThread& waiter = mounted_.id != 0 ? mounted_ : builder_.thread();
     if (inStack_ && skipPrefix(line, "waiting on the Class initialization monitor for ")) {
-        waiter.wait = {WaitKind::ClassInit, builder_.object(line, line)};
+        waiter.wait = {WaitKind::ClassInit, builder_.object("0", line)};
         return true;
     }
     const std::string_view identity = between(line, "<", ">");

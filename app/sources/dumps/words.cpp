@@ -6,12 +6,12 @@ namespace loomglass::dumps {
 
 std::string_view trimmed(std::string_view text) {
     const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
-    // Text that is copied from a web page is indented with no-break spaces.
+    // Text from a web page is indented with no-break spaces, and joined files keep their BOMs.
     do {
         while (!text.empty() && blank(text.front())) {
             text.remove_prefix(1);
         }
-    } while (skipPrefix(text, "\u00A0"));
+    } while (skipPrefix(text, "\u00A0") || skipPrefix(text, "\uFEFF"));
     while (!text.empty() && blank(text.back())) {
         text.remove_suffix(1);
     }

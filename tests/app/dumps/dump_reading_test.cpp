@@ -159,7 +159,8 @@ TEST(Dumps, SeveralDumpsMakeAHistoryWithAges) {
 }
 
 TEST(Dumps, OtherProcessesAreLeftOutWithAWarning) {
-    const SessionPtr session = openTextSession(dumpText("jdk21.txt") + dumpText("jdk25.txt"), {});
+    const SessionPtr session =
+        openTextSession(dumpText("jdk21.txt") + "\uFEFF" + dumpText("jdk25.txt"), {});
     EXPECT_EQ(session->moments().size(), 1U);
     EXPECT_THAT(session->warnings(), ElementsAre(HasSubstr("another process")));
 }
