@@ -13,7 +13,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB_RECURSE target_sources CONFIGURE_DEPENDS targets/*.java)
 list(REMOVE_ITEM CMAKE_JAVA_COMPILE_FLAGS --release 21)
 list(APPEND CMAKE_JAVA_COMPILE_FLAGS -source 21 -target 21 -Xlint:-options,-path
-     --add-exports java.base/jdk.internal.vm=ALL-UNNAMED)
+     --add-exports java.base/jdk.internal.vm=ALL-UNNAMED
+     --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
 add_jar(test_targets ${target_sources} INCLUDE_JARS ${TOMCAT_JAR} OUTPUT_NAME targets)
 
 loomglass_library(test_support support)

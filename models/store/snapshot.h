@@ -30,6 +30,9 @@ struct CensusInfo {
     std::uint64_t unlisted = 0;
     /// Stacks that the walker has compared with JVMTI's so far.
     std::uint64_t selfChecks = 0;
+    /// Virtual threads of this census whose stacks JVMTI gave: mounted ones, and any others that
+    /// the walker could not read.
+    std::uint64_t throughJvmti = 0;
     std::uint32_t maxDepth = 0;
 };
 

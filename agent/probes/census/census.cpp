@@ -233,6 +233,7 @@ void Census::publishEnd(Clock::time_point start, std::uint32_t tick) {
     end.slow_reason = slowReason_;
     end.unlisted = ledger_.containers.unlisted(ledger_.threads.metInRoot());
     end.self_checks = selfCheck_.agreements();
+    end.through_jvmti = traced_.virtualCount();
     end.max_depth = maxStackDepth;
     end.carriers = traced_.carriers();
     end.scheduler = scheduler();

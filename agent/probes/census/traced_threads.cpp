@@ -96,6 +96,7 @@ void TracedThreads::observePlatformThreads(std::uint32_t tick) {
             ordered.push_back(mounted);
         }
     }
+    virtualCount_ = 0;
     waits_.beginCensus(std::move(hosts));
     ordered.insert(ordered.end(), platform.begin(), platform.end());
     observe(ordered);
@@ -194,6 +195,7 @@ void TracedThreads::observeVirtual(jthread thread, const JvmtiStack& stack,
         seen.activity = stack.frames.empty() ? wire::Activity::New : wire::Activity::Queued;
     }
     carrier = seen.holdsCarrier ? carrier : nullptr;
+    ++virtualCount_;
     record(thread, carrier, after.blocker, stack, seen);
     if (jobject latch = java_.heap.object(thread, java_.virtualThread->termination)) {
         waits_.meetJoined(latch, seen.id);

@@ -28,6 +28,7 @@ public:
     void observe(std::span<const jthread> threads);
 
     std::vector<wire::Carrier> carriers() const;
+    std::uint64_t virtualCount() const { return virtualCount_; }
 
 private:
     /// Where a virtual thread is, as its own fields say.
@@ -64,6 +65,7 @@ private:
     Waits& waits_;
     const std::set<std::int64_t>& held_;
     std::map<std::int64_t, CarrierFacts> carriers_;
+    std::uint64_t virtualCount_ = 0;
     jvm::GlobalRef carrierType_;
     jfieldID threadOfTask_ = nullptr;
 };

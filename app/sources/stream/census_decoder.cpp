@@ -180,6 +180,7 @@ void CensusDecoder::apply(const wire::CensusEnd& end) {
                      .slowReason = end.slow_reason()->str(),
                      .unlisted = end.unlisted(),
                      .selfChecks = end.self_checks(),
+                     .throughJvmti = end.through_jvmti(),
                      .maxDepth = end.max_depth()};
     draft_.carriers.clear();
     for (const wire::Carrier* row : *end.carriers()) {
