@@ -172,8 +172,13 @@ private:
 
     /// A carrier is pinned or running as the thread on it is.
     void judgeBusyCarriers() {
+        const auto unnamed = [&](ThreadId id) { return !carrierStates_.contains(id); };
+        if (std::ranges::count_if(busy_, unnamed) !=
+            std::ranges::count(draft_.carriers, 0, &Carrier::id)) {
+            carrierStates_.erase(0);
+        }
         for (const ThreadId id : busy_) {
-            const auto known = carrierStates_.find(carrierStates_.contains(id) ? id : 0);
+            const auto known = carrierStates_.find(unnamed(id) ? 0 : id);
             Thread carrier = draft_.threads[carrierIndexes_[id]];
             carrier.state = known == carrierStates_.end() ? ThreadState::Unknown : known->second;
             store_.put(carrierIndexes_[id], carrier);

@@ -118,8 +118,8 @@ bool Inference::isMounted(const DumpThread& thread) const {
     }
     if (dump_.format == Format::Json && thread.state != JavaState::Unstated && !monitorsPin_) {
         // A thread that was caught on its way off the carrier is not pinned.
-        const bool waits = thread.state != JavaState::Runnable;
-        return top == Top::Park || (thread.carrier != 0 && !(waits && top == Top::Unmounted));
+        const bool leaving = thread.state != JavaState::Runnable && top == Top::Unmounted;
+        return top == Top::Park || (thread.carrier != 0 && !leaving);
     }
     switch (top) {
     case Top::Empty:

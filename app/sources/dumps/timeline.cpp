@@ -88,9 +88,10 @@ std::vector<Dump> arrange(std::vector<Dump> dumps, std::vector<std::string>& war
     if (dumps.back().time) {
         leaveOut("without a time", [](const Dump& dump) { return !dump.time; });
     }
-    const auto named =
-        std::find_if(dumps.rbegin(), dumps.rend(), [](const Dump& dump) { return dump.pid != 0; });
-    const std::int64_t pid = named == dumps.rend() ? 0 : named->pid;
+    std::int64_t pid = 0;
+    for (const Dump& dump : dumps) {
+        pid = dump.pid != 0 ? dump.pid : pid;
+    }
     leaveOut(fmt::format("of another process than the newest, {}", pid),
              [&](const Dump& dump) { return dump.pid != 0 && dump.pid != pid; });
     for (Dump& dump : dumps) {

@@ -132,7 +132,7 @@ TEST(Dumps, APrintOfTheSameMomentAddsCarriersOwnersAndClasses) {
         // As if the JVM ran in another time zone than any reader does.
         std::string print = dumpText(jdk + "-print.txt");
         print[print.find(':', print.find('\n')) - 2] = '0';
-        const SessionPtr session = openTextSession(print + dumpText(jdk + ".json"), {});
+        const SessionPtr session = openTextSession(print.append(dumpText(jdk + ".json")), {});
         ASSERT_EQ(session->moments().size(), 1U);
         const Snapshot& snapshot = *session->latest();
         const Thread& browser = threadNamed(snapshot, "browser");
@@ -201,7 +201,7 @@ TEST(Dumps, EveryWayOfSavingGivesTheSameThreads) {
             {"CRLF", crlf},
             {"BOM", "\xEF\xBB\xBF" + text},
             {"UTF-16", std::string(reinterpret_cast<const char*>(wide.utf16()), wide.size() * 2)},
-            {"in a log", log + text + log},
+            {"in a log", fmt::format("{0}{1}{0}", log, text)},
             {"timestamps", withLinePrefixes(log + text, "2027-01-02T10:00:00.{}Z stdout F ")},
             {"syslog", withLinePrefixes(text + log, "Jan {:>3} 10:00:00 web-1 java[41]: ")},
             {"gzip", packed({text}, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP)},
@@ -229,7 +229,7 @@ TEST(Dumps, ADumpCutShortGivesItsWholeThreadsAndAWarning) {
         EXPECT_THAT(session->warnings(), ElementsAre(HasSubstr("cut short")));
         const ThreadId main = threadNamed(*session->latest(), "main").id;
         EXPECT_EQ(describeThreads(*session->latest())[main], whole[main]);
-        EXPECT_EQ(openTextSession(cut + "\n" + text, {})->moments().size(), 2U);
+        EXPECT_EQ(openTextSession(fmt::format("{}\n{}", cut, text), {})->moments().size(), 2U);
     }
 }
 

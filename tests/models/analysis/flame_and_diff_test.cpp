@@ -84,6 +84,7 @@ TEST(Diff, MatchesGroupsOfDifferentStoresByContent) {
     }
     const Diff diff = diffSnapshots(before.publish(), after.publish(), {}, false);
     std::vector<std::string> changes;
+    changes.reserve(diff.changes.size());
     for (const GroupChange& each : diff.changes) {
         changes.push_back(fmt::format("{} {} {}",
                                       diff.homeOf(each).symbols.titleFrame(each.key.stack)->method,
