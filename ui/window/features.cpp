@@ -1,7 +1,10 @@
 #include "ui/window/features.h"
 
 #include "ui/inspector/stack_section.h"
+#include "ui/pages/compare_page.h"
+#include "ui/pages/flame_page.h"
 #include "ui/pages/threads/threads_page.h"
+#include "ui/window/export_actions.h"
 #include "ui/window/session_actions.h"
 
 namespace loomglass {
@@ -10,11 +13,15 @@ Features features() {
     Features all;
     all.pages = {
         {"Threads", Icon::Threads, "Every thread, and where it is", make<ThreadsPage>},
+        {"Flame", Icon::Flame, "All stacks, merged", make<FlamePage>},
+        {"Compare", Icon::Clock, "What changed between two moments or files", make<ComparePage>},
     };
     all.sections = {
         make<StackSection>,
     };
     all.actions = {
+        {Menu::File, makeCompareAction},
+        {Menu::File, makeExportMenu},
         {Menu::Target, freezeAction, true},
         {Menu::Target, refreshAction},
     };
