@@ -1,6 +1,7 @@
 #include "app/reports/snapshot_report.h"
 
 #include "app/reports/json_writer.h"
+#include "app/reports/rendered_frames.h"
 #include "app/reports/terminal_text.h"
 #include "models/store/figures.h"
 
@@ -10,27 +11,6 @@
 
 namespace loomglass {
 namespace {
-
-/// Frames recur in many stacks, so each is formatted and escaped only once.
-class RenderedFrames {
-public:
-    using Render = std::string (*)(std::string_view);
-
-    RenderedFrames(const Symbols& symbols, Render render)
-        : symbols_(symbols), render_(render), texts_(symbols.frameCount()) {}
-
-    const std::string& operator[](FrameId id) {
-        if (texts_[id].empty()) {
-            texts_[id] = render_(toString(symbols_.frame(id)));
-        }
-        return texts_[id];
-    }
-
-private:
-    const Symbols& symbols_;
-    Render render_;
-    std::vector<std::string> texts_;
-};
 
 /// "9,800 lock, 200 io"
 std::string listNonZero(std::span<const std::uint32_t> counts,

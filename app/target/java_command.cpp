@@ -47,6 +47,7 @@ std::vector<std::string> splitJavaOptions(std::string_view text) {
 
 JavaCommand JavaCommand::parse(const std::vector<std::string>& words, const ReadFile& readFile) {
     constexpr std::string_view optionsFile = "-XX:VMOptionsFile=";
+    constexpr std::string_view flagsFile = "-XX:Flags=";
     constexpr std::string_view mainModule = "--module=";
     // A file that names itself must not keep us here.
     int filesLeft = 16;
@@ -60,6 +61,13 @@ JavaCommand JavaCommand::parse(const std::vector<std::string>& words, const Read
             const auto more =
                 splitJavaOptions(readFile(word.substr(word[0] == '@' ? 1 : optionsFile.size())));
             rest.insert(rest.begin(), more.begin(), more.end());
+        } else if (word.starts_with(flagsFile) && filesLeft-- > 0) {
+            // Any other option overrides these.
+            auto flags = splitJavaOptions(readFile(word.substr(flagsFile.size())));
+            for (std::string& flag : flags) {
+                flag.insert(0, "-XX:");
+            }
+            command.options.insert(command.options.begin(), flags.begin(), flags.end());
         } else if (word.starts_with(mainModule)) {
             command.main = word.substr(mainModule.size());
         } else if (!word.starts_with('-')) {

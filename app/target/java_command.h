@@ -15,7 +15,7 @@ std::vector<std::string> splitJavaOptions(std::string_view text);
 struct JavaCommand {
     using ReadFile = std::function<std::string(const std::string& path)>;
 
-    /// Follows `@file` and `-XX:VMOptionsFile=`.
+    /// Follows `@file`, `-XX:VMOptionsFile=` and `-XX:Flags=`.
     static JavaCommand parse(const std::vector<std::string>& words, const ReadFile& readFile);
 
     /// Whether the last mention of a boolean `-XX:` flag is `setting`, such as "+UsePerfData".

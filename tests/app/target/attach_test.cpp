@@ -123,9 +123,14 @@ TEST_P(Attach, RefusesWhenAttachIsOffHoweverThatWasSaid) {
              {.flags = {off, noCounters}},
              {.flags = {"@" + scratch.write("arguments", "# Locked down\n" + off), noCounters}},
              {.flags = {noCounters}, .process = {.environment = {"JAVA_TOOL_OPTIONS=" + off}}},
-             {.flags = {"-XX:Flags=" + scratch.write("flags", off.substr(4))}},
+             {.flags = {"-XX:Flags=" + scratch.write("flags", off.substr(4)), noCounters}},
+             {.flags = {"@" + scratch.write("gone", off)}},
              {.flags = {off, "-Xrs"}}}) {
         TargetJvm jvm(jdk(), "Idle", options);
+        if (options.flags[0].ends_with("/gone")) {
+            // Now only the JVM's counters tell.
+            fs::remove(scratch / "gone");
+        }
         EXPECT_THAT(refusalOf(jvm.pid()), HasSubstr("without " + off));
         EXPECT_THAT(listed(jvm.pid()).refusal, HasSubstr("without " + off));
         expectUnharmed(jvm);
@@ -134,11 +139,14 @@ TEST_P(Attach, RefusesWhenAttachIsOffHoweverThatWasSaid) {
 
 TEST_P(Attach, RefusesWhenDynamicAgentsAreOff) {
     const ScratchDirectory scratch;
-    // Loomglass reads the first; about the second, the JVM has to tell it.
+    const std::string off = "-XX:-EnableDynamicAgentLoading";
+    // Loomglass reads the first; the second is gone by then, so the JVM has to tell it.
     for (const std::string& flag :
-         Arguments{"-XX:-EnableDynamicAgentLoading",
-                   "-XX:Flags=" + scratch.write("flags", "-EnableDynamicAgentLoading")}) {
+         Arguments{"@" + scratch.write("kept", off), "@" + scratch.write("gone", off)}) {
         TargetJvm jvm(jdk(), "Idle", {.flags = {flag}});
+        if (flag.ends_with("/gone")) {
+            fs::remove(scratch / "gone");
+        }
         EXPECT_THAT(refusalOf(jvm.pid()), HasSubstr("-XX:+EnableDynamicAgentLoading"));
         expectUnharmed(jvm);
     }
