@@ -13,7 +13,7 @@ namespace loomglass {
 enum TableRole : int {
     /// A `ThreadState` as an int: the cell is a state chip.
     StateRole = Qt::UserRole,
-    /// From 0 to 1: the cell has a bar behind it.
+    /// From 0 to 1: the cell has a bar under its text.
     ShareRole,
     /// True: the cell is code.
     CodeRole,

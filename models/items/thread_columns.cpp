@@ -51,7 +51,7 @@ std::vector<ThreadColumn> standardThreadColumns() {
     return {
         {"Name", "A group is named after its innermost frame outside the JDK.", 240, false,
          threadTitle, byText([](S s, T t) { return s.nameOf(t); })},
-        {"Threads", "How many threads pass the filter.", 110, true, [](S, T) { return QString(); },
+        {"Threads", "How many threads pass the filter.", 96, true, [](S, T) { return QString(); },
          byId},
         {"State", "What the thread is doing. Point at a state for its meaning.", 96, false,
          [](S, T t) { return toQString(nameOf(t.state)); },

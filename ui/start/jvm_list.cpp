@@ -37,7 +37,7 @@ JvmList::JvmList(Targets& targets, Opener open)
       table_(new Table("Running JVMs", &model_, 4)),
       attach_(pushButton("Attach", [this] { attach(); }, "primary")) {
     int column = 0;
-    for (const int width : {220, 76, 84, 84}) {
+    for (const int width : {220, 76, 116, 84}) {
         table_->header()->resizeSection(column++, width);
     }
     auto* footer = hbox({}, space::l, space::m);

@@ -49,13 +49,13 @@ LaunchDialog::LaunchDialog(Targets& targets, QWidget* parent)
     const auto note = [](const char* text) {
         return paragraph(text, TextStyle::Small, Tone::Neutral);
     };
-    form_->addRow("Mode", framed(vbox({full,
-                                       note("Adds breakpoints, exact frame pops and the locals of "
-                                            "any thread. It costs what a debugger costs."),
-                                       light_,
-                                       note("Stacks, findings, yields and heap counts, without "
-                                            "that cost. Use it to measure.")},
-                                      space::xs)));
+    form_->addRow(
+        "Mode",
+        framed(vbox({full, note("Adds breakpoints and all locals. It costs what a debugger costs."),
+                     light_,
+                     note("Stacks, findings, yields and heap counts, without "
+                          "that cost. Use it to measure.")},
+                    space::xs)));
     (QSettings().value(launchSetting("light")).toBool() ? light_ : full)->setChecked(true);
 
     QPushButton* launch = pushButton("Launch", [this] { accept(); }, "primary");

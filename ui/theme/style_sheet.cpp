@@ -58,6 +58,8 @@ QHeaderView { background: @surface; }
 QHeaderView::section { background: @surface; color: @dimText; font-size: 12px; border: none;
                        border-bottom: 1px solid @border; padding: 5px 8px; }
 QHeaderView::section:hover { color: @text; border-right: 1px solid @border; }
+QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: margin; width: 8px; height: 6px;
+                                                 subcontrol-position: top center; }
 QAbstractScrollArea::corner { background: transparent; }
 QScrollBar { background: @surface; width: 12px; height: 12px; }
 QScrollBar::handle { background: @border; border-radius: 3px; margin: 3px; }

@@ -56,9 +56,9 @@ void paintBadge(QPainter& painter, QRect& area, const Badge& badge) {
 }
 
 void paintShare(QPainter& painter, const QRect& cell, double share, const QColor& color) {
-    QRectF bar = cell.adjusted(space::xs, 5, -space::xs, -5);
+    QRectF bar = cell.adjusted(space::s, cell.height() - 5, -space::s, -2);
     bar.setLeft(bar.right() - std::max(2.0, bar.width() * std::min(share, 1.0)));
-    fillRounded(painter, bar, 3, tinted(color, 0.28F));
+    fillRounded(painter, bar, 1.5, color);
 }
 
 int stateWidth(ThreadState state) {

@@ -16,7 +16,7 @@ void paintText(QPainter& painter, QRect& area, const QString& text, TextStyle st
 void paintState(QPainter& painter, QRect& area, ThreadState state);
 void paintBadge(QPainter& painter, QRect& area, const Badge& badge);
 
-/// A bar behind a figure. `share` is from 0 to 1.
+/// A bar under a figure. `share` is from 0 to 1.
 void paintShare(QPainter& painter, const QRect& cell, double share, const QColor& color);
 
 int stateWidth(ThreadState state);

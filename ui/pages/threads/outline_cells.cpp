@@ -61,11 +61,14 @@ QString OutlineCells::detail(const OutlineRow& row) const {
     const auto named = [&](const char* relation, FrameId id) {
         return relation + shortName(snapshot.symbols.frame(id));
     };
-    const auto caller = std::find_if(title + 1, stack.end(), inApplication);
-    const int line = snapshot.symbols.frame(*title).line;
-    return dotted({line < 0 ? QString() : "line " + QString::number(line),
+    // A helper's own class seldom tells one caller from another.
+    const Frame& top = snapshot.symbols.frame(*title);
+    const auto caller = std::find_if(title, stack.end(), [&](FrameId id) {
+        return inApplication(id) && snapshot.symbols.frame(id).className != top.className;
+    });
+    return dotted({caller == stack.end() ? QString() : named("from ", *caller),
                    title == stack.begin() ? QString() : named("in ", title[-1]),
-                   caller == stack.end() ? QString() : named("from ", *caller)});
+                   top.line < 0 ? QString() : "line " + QString::number(top.line)});
 }
 
 std::vector<Badge> OutlineCells::badges(const OutlineRow& row) const {
@@ -141,7 +144,6 @@ void OutlineCells::paint(QPainter& painter, const QRect& cell, const OutlineRow&
             const auto all = static_cast<double>(outline.arrangement->members.size());
             paintShare(painter, cell, outline.branchOf(row).total / all,
                        hasState ? theme().color(outline.threadOf(row).state) : colors.accent);
-            area.adjust(0, 0, -space::xs, 0);
         }
         const bool prominent = column == CountColumn || column == WhereColumn;
         paintText(painter, area, text(row, column), TextStyle::Body,

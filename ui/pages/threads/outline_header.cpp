@@ -46,8 +46,9 @@ bool OutlineHeader::shownAtFirst(int column) const {
     switch (column) {
     case NameColumn:
     case StateColumn:
-    case UnchangedColumn:
         return true;
+    case UnchangedColumn:
+        return mode_ != OutlineMode::Containers;
     case CountColumn:
         return mode_ != OutlineMode::List;
     case WhereColumn:

@@ -6,6 +6,7 @@
 #include "ui/window/features.h"
 
 #include <QMenu>
+#include <QScrollBar>
 #include <QSettings>
 
 #include <numeric>
@@ -42,9 +43,9 @@ ThreadsPage::ThreadsPage(Workspace& workspace)
     setMode(static_cast<OutlineMode>(std::clamp(QSettings().value(modeSetting).toInt(), 0, 2)));
     addBar(makeBar());
     setContent(list_);
-    workspace.track(job(), "Arranging threads");
     connect(&list_->header(), &QHeaderView::sortIndicatorChanged, this, &ThreadsPage::rearrange);
-    connect(&workspace, &Workspace::filterChanged, this, [this] { filterChanged_ = true; });
+    connect(&workspace, &Workspace::filterChanged, this,
+            [this] { list_->verticalScrollBar()->setValue(0); });
     connect(list_, &OutlineView::toggled, this, &ThreadsPage::toggle);
     connect(list_, &OutlineView::menuRequested, this, &ThreadsPage::openMenu);
     connect(list_, &OutlineView::copyRequested, this,
@@ -80,8 +81,8 @@ void ThreadsPage::setMode(OutlineMode mode) {
 
 void ThreadsPage::rearrange() {
     orderChanged_ = true;
-    invalidate();
     job().cancel();
+    invalidate();
 }
 
 void ThreadsPage::toggle(std::uint64_t branch) {
@@ -109,9 +110,8 @@ void ThreadsPage::refresh() {
 }
 
 void ThreadsPage::present(const OutlinePtr& outline) {
-    list_->setOutline(outline, !orderChanged_ && !filterChanged_);
+    list_->setOutline(outline, !orderChanged_);
     orderChanged_ = false;
-    filterChanged_ = false;
     summary_->setText(outlineSummary(*outline));
     if (!outline->rows.empty()) {
         showContent();

@@ -30,7 +30,6 @@ private:
     OutlineMode mode_ = OutlineMode::Groups;
     std::map<OutlineMode, std::set<std::uint64_t>> opened_;
     bool orderChanged_ = false;
-    bool filterChanged_ = false;
 };
 
 } // namespace loomglass
