@@ -1,10 +1,7 @@
 # The programs look in ../lib/loomglass, so these two directories are not for the packager to choose.
-install(TARGETS loomglass-cli DESTINATION bin)
+install(TARGETS loomglass loomglass-cli DESTINATION bin)
 install(TARGETS loomglass_agent DESTINATION lib/loomglass)
 install_jar(loomglass_demo DESTINATION lib/loomglass)
-if(TARGET loomglass)
-  install(TARGETS loomglass DESTINATION bin)
-endif()
 
 set(resources ${CMAKE_CURRENT_LIST_DIR})
 install(FILES ${resources}/loomglass.desktop DESTINATION share/applications)

@@ -14,12 +14,12 @@ final class Catalog {
         return "SKU-" + (1000 + number % PRODUCTS);
     }
 
-    double priceOf(String sku) {
-        Workers.pauseAbout(Duration.ofMillis(300));
+    double priceOf(String sku) throws InterruptedException {
+        Thread.sleep(Workers.about(Duration.ofMillis(300)));
         return prices.getOrDefault(sku, 9.99);
     }
 
-    void followPrices() {
+    void followPrices() throws InterruptedException {
         for (long tick = 0; ; tick++) {
             String sku = sku(tick);
             try {
@@ -30,8 +30,8 @@ final class Catalog {
         }
     }
 
-    private static String fetchQuote(long tick) {
-        Workers.pauseAbout(Duration.ofMillis(80));
+    private static String fetchQuote(long tick) throws InterruptedException {
+        Thread.sleep(Workers.about(Duration.ofMillis(80)));
         return tick % 7 == 0 ? "n/a" : (5 + tick % 90) + ".50";
     }
 

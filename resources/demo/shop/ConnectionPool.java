@@ -6,8 +6,8 @@ import java.util.concurrent.Semaphore;
 /** Fault: over a thousand checkouts queue for a few connections, while the carriers idle. */
 final class ConnectionPool {
     final class Connection implements AutoCloseable {
-        void insert(String schema, long key, int length) {
-            Workers.pauseAbout(Duration.ofMillis(40));
+        void insert(String schema, long key, int length) throws InterruptedException {
+            Thread.sleep(Workers.about(Duration.ofMillis(40)));
         }
 
         @Override

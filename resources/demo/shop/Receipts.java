@@ -8,19 +8,23 @@ final class Receipts {
         @Override
         public void run() {
             // Nothing cancels this when the receipt has arrived.
-            Workers.pause(Duration.ofMinutes(10));
+            try {
+                Thread.sleep(Duration.ofMinutes(10));
+            } catch (InterruptedException cancelled) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
     private Receipts() {}
 
-    static void sendAll() {
+    static void sendAll() throws InterruptedException {
         while (true) {
             Order order = Order.next();
             Thread.ofVirtual()
                     .name("receipt-reminder-" + order.id())
                     .start(new Reminder(order.id(), order.tenant()));
-            Workers.pause(Duration.ofMillis(100));
+            Thread.sleep(Duration.ofMillis(100));
         }
     }
 }

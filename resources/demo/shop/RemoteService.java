@@ -34,9 +34,9 @@ final class RemoteService {
 
     private void answer(Socket client) {
         try (client) {
-            Workers.pauseAbout(latency);
+            Thread.sleep(Workers.about(latency));
             client.getOutputStream().write(1);
-        } catch (IOException hungUp) {
+        } catch (IOException | InterruptedException gone) {
             // Nobody is left to tell.
         }
     }

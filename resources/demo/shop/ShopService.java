@@ -11,7 +11,7 @@ import java.util.List;
 public final class ShopService {
     private ShopService() {}
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, InterruptedException {
         // One carrier stays pinned, so there must be others however small the machine is.
         System.getProperties().putIfAbsent("jdk.virtualThreadScheduler.parallelism", "4");
 
@@ -33,10 +33,10 @@ public final class ShopService {
         stayOpen(List.of(args).contains("--end-with-parent"));
     }
 
-    private static void stayOpen(boolean endWithParent) {
+    private static void stayOpen(boolean endWithParent) throws InterruptedException {
         var parent = ProcessHandle.current().parent();
         while (!endWithParent || ProcessHandle.current().parent().equals(parent)) {
-            Workers.pause(Duration.ofSeconds(1));
+            Thread.sleep(Duration.ofSeconds(1));
         }
     }
 }

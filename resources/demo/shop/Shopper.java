@@ -13,7 +13,7 @@ final class Shopper {
         this.catalog = catalog;
     }
 
-    void browse() {
+    void browse() throws InterruptedException {
         for (int page = visitor; ; page++) {
             String sku = Catalog.sku(page);
             switch (page % 5) {
@@ -25,16 +25,16 @@ final class Shopper {
         }
     }
 
-    private void readProductPage(String sku) {
-        Workers.pauseAbout(Duration.ofSeconds(40));
+    private void readProductPage(String sku) throws InterruptedException {
+        Thread.sleep(Workers.about(Duration.ofSeconds(40)));
     }
 
-    private void compareOffers(String sku) {
-        Workers.pauseAbout(Duration.ofSeconds(25));
+    private void compareOffers(String sku) throws InterruptedException {
+        Thread.sleep(Workers.about(Duration.ofSeconds(25)));
     }
 
-    private void reviewBasket() {
-        Workers.pauseAbout(Duration.ofSeconds(10));
+    private void reviewBasket() throws InterruptedException {
+        Thread.sleep(Workers.about(Duration.ofSeconds(10)));
         basketTotal = 0;
     }
 }

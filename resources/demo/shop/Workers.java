@@ -37,15 +37,7 @@ final class Workers {
     }
 
     /** Between half and one and a half times the typical time. */
-    static void pauseAbout(Duration typical) {
-        pause(typical.multipliedBy(ThreadLocalRandom.current().nextInt(50, 150)).dividedBy(100));
-    }
-
-    static void pause(Duration time) {
-        try {
-            Thread.sleep(time);
-        } catch (InterruptedException interrupted) {
-            throw new IllegalStateException(interrupted);
-        }
+    static Duration about(Duration typical) {
+        return typical.multipliedBy(ThreadLocalRandom.current().nextInt(50, 150)).dividedBy(100);
     }
 }
