@@ -16,7 +16,7 @@ std::string carrierSentence(const Inquiry& inquiry) {
         return fmt::format("{} of {} {} pinned.", pinned, formatCount(carriers, "carrier"),
                            byNumber(pinned, "is", "are"));
     }
-    return inquiry.oneLook() ? "The dump shows no pinned carrier." : "No carrier is pinned.";
+    return inquiry.fromDumps() ? "The dump shows no pinned carrier." : "No carrier is pinned.";
 }
 
 std::size_t threadsInvolved(const Finding& finding) {
@@ -35,14 +35,22 @@ Diagnosis diagnose(SnapshotPtr snapshot, std::span<const SnapshotPtr> earlier) {
     diagnosis.graph = std::make_shared<const WaitGraph>(now);
     Inquiry inquiry(*diagnosis.graph, earlier);
     for (const auto rule : findingRules) {
-        rule(inquiry);
+        // Of several dumps, what lasts through them comes first, then what only the last one shows.
+        if (!inquiry.fromDumps() || now.now > 0) {
+            inquiry.setOneLook(false);
+            rule(inquiry);
+        }
+        if (inquiry.fromDumps()) {
+            inquiry.setOneLook(true);
+            rule(inquiry);
+        }
     }
     diagnosis.findings = inquiry.takeFindings();
     std::ranges::stable_sort(diagnosis.findings, std::greater(), [](const Finding& finding) {
         return std::pair(finding.severity, threadsInvolved(finding));
     });
     diagnosis.carriers = carrierSentence(inquiry);
-    if (!inquiry.oneLook()) {
+    if (!inquiry.fromDumps()) {
         now.forEachThread([&](ThreadIndex, const Thread& thread) {
             diagnosis.watched = std::max(diagnosis.watched, now.age(thread.firstSeen));
         });
@@ -55,13 +63,11 @@ Diagnosis diagnose(const Session& session, SnapshotPtr snapshot, const Work& wor
     // Close looks confirm a stall and distant ones show growth; each costs a pass over threads.
     static constexpr std::array millisecondsAgo{60'000, 10'000, 3'000, 1'100, 600, 200};
     std::vector<SnapshotPtr> earlier;
-    if (snapshot->target.source != SourceKind::Dump) {
-        for (const int ago : millisecondsAgo) {
-            SnapshotPtr look = session.at(snapshot->time - std::chrono::milliseconds(ago), work);
-            if (look && look->time < snapshot->time &&
-                (earlier.empty() || earlier.back()->time < look->time)) {
-                earlier.push_back(std::move(look));
-            }
+    for (const int ago : millisecondsAgo) {
+        SnapshotPtr look = session.at(snapshot->time - std::chrono::milliseconds(ago), work);
+        if (look && look->time < snapshot->time &&
+            (earlier.empty() || earlier.back()->time < look->time)) {
+            earlier.push_back(std::move(look));
         }
     }
     return diagnose(std::move(snapshot), earlier);

@@ -15,12 +15,10 @@ constexpr double waitingCpuShare = 0.02;
 } // namespace
 
 Inquiry::Inquiry(const WaitGraph& graph, std::span<const SnapshotPtr> earlier)
-    : graph_(graph),
-      earlier_(oneLook() ? earlier.first(0) : earlier),
-      explained_(snapshot().threads.size()) {}
+    : graph_(graph), earlier_(earlier), explained_(snapshot().threads.size()) {}
 
 std::span<const SnapshotPtr> Inquiry::recent() const {
-    for (std::size_t count = 1; count <= earlier_.size(); ++count) {
+    for (std::size_t count = 1; count <= earlier().size(); ++count) {
         if (snapshot().age(earlier_.last(count).front()->now) >= lasting) {
             return earlier_.last(count);
         }
@@ -63,8 +61,11 @@ bool Inquiry::starving() const {
 }
 
 std::string Inquiry::forAtLeast(Duration duration) const {
-    return oneLook() || duration == Duration::zero() ? ""
-                                                     : " for at least " + formatDuration(duration);
+    if (oneLook() || duration == Duration::zero()) {
+        return {};
+    }
+    return fromDumps() ? fmt::format(" in dumps {} apart", formatDuration(duration))
+                       : " for at least " + formatDuration(duration);
 }
 
 std::string Inquiry::at(std::optional<FrameId> frame) const {

@@ -22,10 +22,12 @@ public:
     const Snapshot& snapshot() const { return graph_.snapshot(); }
     const Thread& thread(ThreadIndex index) const { return snapshot().threads[index]; }
 
-    /// A dump is one look, so nothing in it is known to last or to pass.
-    bool oneLook() const { return snapshot().target.source == SourceKind::Dump; }
+    bool fromDumps() const { return snapshot().target.source == SourceKind::Dump; }
+    /// The rules see one dump alone, in which nothing is known to last or to pass.
+    bool oneLook() const { return oneLook_; }
+    void setOneLook(bool oneLook) { oneLook_ = oneLook; }
     /// Oldest first.
-    std::span<const SnapshotPtr> earlier() const { return earlier_; }
+    std::span<const SnapshotPtr> earlier() const { return oneLook_ ? earlier_.first(0) : earlier_; }
     /// The newest earlier looks, as many as reach back by `lasting`; none if they do not.
     std::span<const SnapshotPtr> recent() const;
 
@@ -40,7 +42,7 @@ public:
     /// Some thread has needed a carrier for `lasting`.
     bool starving() const;
 
-    /// " for at least 2.1 s"; empty for a dump.
+    /// " for at least 2.1 s"; empty for one look.
     std::string forAtLeast(Duration duration) const;
     /// " at Pool.take(Pool.java:12)"; empty without a frame.
     std::string at(std::optional<FrameId> frame) const;
@@ -70,6 +72,7 @@ public:
 private:
     const WaitGraph& graph_;
     std::span<const SnapshotPtr> earlier_;
+    bool oneLook_ = false;
     std::vector<bool> explained_;
     std::vector<Finding> findings_;
 };

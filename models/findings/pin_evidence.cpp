@@ -36,7 +36,7 @@ std::vector<ThreadIndex> carrierBlockade(const Inquiry& inquiry) {
         return !pinOf(graph, index).compensated && waitWords(graph, index) != "sleeping";
     };
     const bool wanted =
-        inquiry.starving() || (inquiry.oneLook() && std::ranges::all_of(mounted, awaitsObject));
+        inquiry.starving() || (inquiry.fromDumps() && std::ranges::all_of(mounted, awaitsObject));
     return all && wanted ? std::vector(mounted.begin(), mounted.end()) : std::vector<ThreadIndex>();
 }
 

@@ -176,7 +176,7 @@ void findUnscheduled(Inquiry& inquiry) {
 } // namespace
 
 void findStalls(Inquiry& inquiry) {
-    if (inquiry.recent().empty()) {
+    if (inquiry.fromDumps() || inquiry.recent().empty()) {
         return;
     }
     std::map<std::pair<Stall, std::optional<FrameId>>, std::vector<Suspect>> bySite;

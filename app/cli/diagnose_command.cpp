@@ -1,0 +1,75 @@
+#include "app/cli/command.h"
+#include "app/reports/findings_report.h"
+
+namespace loomglass::cli {
+namespace {
+
+class DiagnoseCommand : public Command {
+public:
+    Usage usage() override {
+        return {"diagnose",
+                "Say why a JVM is stuck or slow; the exit code is 1 on a critical finding",
+                {targetParameter(target_),
+                 {"--seconds", &seconds_, "Watch a running JVM for so long", "N"}}};
+    }
+
+    int run(Console& console) override {
+        const SessionPtr session = console.open(target_);
+        SnapshotPtr snapshot = console.look(*session);
+        if (session->port<CensusPort>() != nullptr) {
+            snapshot = watch(console, *session, std::move(snapshot));
+        }
+        const Diagnosis diagnosis = diagnose(*session, snapshot, console.work("Analysing"));
+        for (const std::string& limit : snapshot->target.limits) {
+            console.warn(limit);
+        }
+        if (diagnosis.tooEarly) {
+            console.warn("The JVM was watched for under a second, which is too short to tell a "
+                         "hang from a passing wait.");
+        }
+        if (console.json()) {
+            writeFindingsJson(diagnosis, console.out());
+        } else {
+            writeFindingsText(diagnosis, console.out());
+        }
+        return diagnosis.critical() ? 1 : 0;
+    }
+
+private:
+    /// Gives the last look, which is the last before the JVM ended if it did.
+    SnapshotPtr watch(Console& console, const Session& session, SnapshotPtr look) const {
+        using Seconds = std::chrono::duration<double>;
+        const auto end = std::chrono::steady_clock::now() + Seconds(seconds_);
+        // Even where one census takes all of the time, growth and stalls need three looks.
+        for (int looks = 1; looks < 3 || std::chrono::steady_clock::now() < end; ++looks) {
+            const double left = Seconds(end - std::chrono::steady_clock::now()).count();
+            const double pause = std::max(0.25, Seconds(look->census.wallTime).count());
+            if (!console.wait(std::clamp(left, 0.01, pause), session)) {
+                break;
+            }
+            try {
+                look = console.look(session);
+            } catch (const std::exception&) {
+                if (session.endReason().empty()) {
+                    throw;
+                }
+                break;
+            }
+        }
+        if (const std::string reason = session.endReason(); !reason.empty()) {
+            console.warn(reason);
+        }
+        return look;
+    }
+
+    std::string target_;
+    double seconds_ = 2;
+};
+
+} // namespace
+
+CommandPtr makeDiagnoseCommand() {
+    return std::make_unique<DiagnoseCommand>();
+}
+
+} // namespace loomglass::cli
