@@ -105,7 +105,9 @@ Pin pinOf(const WaitGraph& graph, ThreadIndex mounted) {
     if (depth && *depth < stack.size()) {
         pin.frame = stack[*depth];
     }
-    pin.caller = applicationFrame(symbols, thread.stack, pin.frame ? *depth : 0);
+    // Of an upcall only the callback shows, so the code that called out lies beyond it.
+    const bool native = pin.reason == PinReason::NativeFrame;
+    pin.caller = applicationFrame(symbols, thread.stack, pin.frame ? *depth + (native ? 1 : 0) : 0);
     return pin;
 }
 

@@ -27,7 +27,7 @@ WaitGraph::WaitGraph(const Snapshot& snapshot) : snapshot_(snapshot) {
         }
         if (needsCarrier(thread)) {
             queued_.push_back(index);
-        } else if (thread.state == ThreadState::Pinned) {
+        } else if (thread.state == ThreadState::Pinned && thread.kind == ThreadKind::Virtual) {
             mounted_.push_back(index);
         }
     });
