@@ -1,5 +1,5 @@
 #include "models/findings/diagnosis.h"
-#include "tests/support/target_jvm.h"
+#include "tests/support/tomcat.h"
 
 #include <boost/json.hpp>
 #include <gmock/gmock.h>
@@ -239,6 +239,16 @@ TEST_P(Incident, AHealthyServerRaisesNoWarning) {
         }
         return diagnosis.watched >= std::chrono::milliseconds(2500);
     });
+}
+
+TEST_P(Incident, TomcatUnderLoadRaisesNoWarning) {
+    Tomcat tomcat(jdk());
+    Process wrk = tomcat.load(3);
+    const boost::json::value report = runCliJson({"diagnose", tomcat.jvm().target()});
+    for (const boost::json::value& finding : report.at("findings").as_array()) {
+        EXPECT_EQ(finding.at("severity"), "info") << finding.at("summary");
+    }
+    EXPECT_GT(Tomcat::requestsOf(wrk), 0);
 }
 
 TEST_P(Incident, DiagnoseFindsTheHangInTheJvmAndInItsDump) {

@@ -1,0 +1,102 @@
+#include "models/items/overview_rows.h"
+
+#include "models/analysis/wait_words.h"
+
+#include <QRegularExpression>
+
+namespace loomglass {
+
+std::vector<CarrierRow> carrierRows(const Diagnosis& diagnosis) {
+    const WaitGraph& graph = *diagnosis.graph;
+    const Snapshot& snapshot = graph.snapshot();
+    std::vector<CarrierRow> rows;
+    for (const Carrier& carrier : snapshot.carriers) {
+        const auto self = graph.indexOf(carrier.id);
+        CarrierRow row{.name = self ? threadTitle(snapshot, snapshot.threads[*self]) : "unknown",
+                       .cpuTime = carrier.cpuTime,
+                       .id = carrier.id};
+        row.name.remove(QRegularExpression("^ForkJoinPool-\\d+-"));
+        const auto index = graph.indexOf(carrier.mounted);
+        if (index && graph.carrierUnder(*index) == &carrier) {
+            const Thread& thread = snapshot.threads[*index];
+            row.thread = thread.id;
+            row.threadName = threadTitle(snapshot, thread);
+            row.state = thread.state;
+            row.mountedFor = snapshot.age(carrier.mountedSince);
+            row.doing = stackTitle(snapshot.symbols, thread.stack);
+            if (thread.state == ThreadState::Pinned) {
+                const auto frame = pinOf(graph, *index).frame;
+                row.doing = dotted({frame ? shortName(snapshot.symbols.frame(*frame)) : row.doing,
+                                    oneLine(pinWords(graph, *index))});
+            }
+        }
+        rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+TableModel<CarrierRow>* carrierModel(QObject* parent) {
+    using Row = const CarrierRow&;
+    const auto idle = [](Row row) { return row.thread == 0; };
+    return new TableModel<CarrierRow>(
+        {{.title = "Carrier", .text = &CarrierRow::name},
+         {.title = "State",
+          .text = [](Row row) { return row.thread == 0 ? "idle" : toQString(nameOf(row.state)); },
+          .dim = idle},
+         {.title = "Thread", .text = &CarrierRow::threadName},
+         {.title = "Where", .text = &CarrierRow::doing, .code = true},
+         {.title = "Mounted",
+          .text =
+              [](Row row) {
+                  return row.mountedFor.count() > 0 ? durationText(row.mountedFor) : "";
+              },
+          .number = [](Row row) { return row.mountedFor.count(); },
+          .explanation = "For how long every look has found this thread on it."},
+         {.title = "CPU",
+          .text = [](Row row) { return row.cpuTime ? durationText(*row.cpuTime) : "unknown"; },
+          .number = [](Row row) { return row.cpuTime.value_or(Duration()).count(); },
+          .explanation = "The CPU time that the carrier has used since it started."}},
+        parent, [](Row row) { return QString::number(row.id != 0 ? row.id : row.thread); });
+}
+
+ViewSummary summarise(const View& view) {
+    constexpr std::size_t mostGroups = 8;
+    const Snapshot& snapshot = *view.snapshot;
+    ViewSummary summary;
+    for (const ThreadIndex index : view.threads) {
+        if (const Thread& thread = snapshot.threads[index]; thread.kind == ThreadKind::Virtual) {
+            ++summary.states[static_cast<std::size_t>(thread.state)];
+        }
+    }
+    const Grouping grouping = groupThreads(snapshot, view.threads);
+    for (const Group& group :
+         std::span(grouping.groups).first(std::min(mostGroups, grouping.groups.size()))) {
+        const Frame* frame = snapshot.symbols.titleFrame(group.key.stack);
+        summary.largest.push_back({group, group.count / static_cast<double>(view.threads.size()),
+                                   stackTitle(snapshot.symbols, group.key.stack),
+                                   frame != nullptr ? placeOf(*frame) : QString()});
+    }
+    return summary;
+}
+
+TableModel<GroupRow>* groupModel(QObject* parent, const std::function<QString(GroupKey)>& badge) {
+    using Row = const GroupRow&;
+    return new TableModel<GroupRow>(
+        {{.title = "Threads",
+          .text = [](Row row) { return countText(row.group.count); },
+          .number = [](Row row) { return row.group.count; },
+          .share = &GroupRow::share},
+         {.title = "State",
+          .text = [](Row row) { return toQString(nameOf(row.group.key.state)); },
+          .state = [](Row row) { return row.group.key.state; }},
+         {.title = "Where",
+          .text = &GroupRow::title,
+          .tooltip = [](Row row) { return dotted({row.title, row.place}); },
+          .code = true},
+         {.title = "Finding", .text = [badge](Row row) { return badge(row.group.key); }}},
+        parent, [](Row row) {
+            return QString::number(row.group.key.stack) + toQString(nameOf(row.group.key.state));
+        });
+}
+
+} // namespace loomglass
