@@ -6,6 +6,7 @@ CommandPtr makeListCommand();
 CommandPtr makeAgentPathCommand();
 CommandPtr makeRunCommand();
 CommandPtr makeSnapshotCommand();
+CommandPtr makeDiagnoseCommand();
 CommandPtr makeExportCommand();
 CommandPtr makeDiffCommand();
 
@@ -15,6 +16,7 @@ std::vector<CommandPtr> allCommands() {
     commands.push_back(makeAgentPathCommand());
     commands.push_back(makeRunCommand());
     commands.push_back(makeSnapshotCommand());
+    commands.push_back(makeDiagnoseCommand());
     commands.push_back(makeExportCommand());
     commands.push_back(makeDiffCommand());
     return commands;

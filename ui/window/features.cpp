@@ -1,8 +1,11 @@
 #include "ui/window/features.h"
 
 #include "ui/inspector/stack_section.h"
+#include "ui/inspector/waits_section.h"
 #include "ui/pages/compare_page.h"
 #include "ui/pages/flame_page.h"
+#include "ui/pages/locks/locks_page.h"
+#include "ui/pages/overview/overview_page.h"
 #include "ui/pages/threads/threads_page.h"
 #include "ui/window/export_actions.h"
 #include "ui/window/session_actions.h"
@@ -12,11 +15,14 @@ namespace loomglass {
 Features features() {
     Features all;
     all.pages = {
+        {"Overview", Icon::Overview, "What is wrong, and why", make<OverviewPage>},
         {"Threads", Icon::Threads, "Every thread, and where it is", make<ThreadsPage>},
         {"Flame", Icon::Flame, "All stacks, merged", make<FlamePage>},
+        {"Locks", Icon::Locks, "Who waits for what, and who holds it", make<LocksPage>},
         {"Compare", Icon::Clock, "What changed between two moments or files", make<ComparePage>},
     };
     all.sections = {
+        make<WaitsSection>,
         make<StackSection>,
     };
     all.actions = {
