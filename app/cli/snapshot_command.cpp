@@ -9,7 +9,9 @@ public:
     Usage usage() override {
         return {"snapshot",
                 "Print every thread, grouped by stack and state",
-                {targetParameter(target_),
+                {{"TARGET", &targets_,
+                  "A pid, a recording, or JDK thread dumps of one process; - is standard input", "",
+                  true},
                  {"--top", &top_, "Print only the N largest groups", "N"},
                  {"--threads", &threads_, "List the threads of each group"},
                  {"--filter", &filter_, "Keep the threads that fit, as in 'state:lock frame:Pool'",
@@ -21,7 +23,7 @@ public:
     int run(Console& console) override {
         const SnapshotReportOptions options{Filter(filter_), static_cast<std::size_t>(top_),
                                             threads_};
-        const SessionPtr session = console.open(target_);
+        const SessionPtr session = console.open(targets_);
         SnapshotPtr snapshot = console.look(*session);
         auto* census = session->port<CensusPort>();
         if (census && snapshot->census.unlisted > 0 && findUnlisted_) {
@@ -44,7 +46,7 @@ public:
     }
 
 private:
-    std::string target_;
+    std::vector<std::string> targets_;
     std::int64_t top_ = 0;
     bool threads_ = false;
     std::string filter_;

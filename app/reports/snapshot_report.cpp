@@ -77,7 +77,7 @@ std::vector<std::string> SnapshotReport::caveats() const {
             "The outermost frames of {} are missing{}.", formatCount(total_.cut, "stack"),
             census.maxDepth == 0 ? "" : ": the limit is " + formatCount(census.maxDepth, "frame")));
     }
-    if (total_.unread > 0) {
+    if (total_.unread > 0 && snapshot_.target.source != SourceKind::Dump) {
         sentences.push_back(fmt::format("{} moved on too quickly for a stack to be read.",
                                         formatCount(total_.unread, "thread")));
     }
