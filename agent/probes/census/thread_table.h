@@ -51,6 +51,11 @@ public:
 
     Slot find(std::int64_t id) { return rows_.find(id); }
     const Row& operator[](Slot slot) { return rows_[slot]; }
+    /// Calls `visit(slot, row)` for each thread of the last census.
+    template <class Visit>
+    void forEach(Visit visit) {
+        rows_.forEach(visit);
+    }
     bool wasMet(Slot slot) { return slot != 0 && rows_.wasMet(slot); }
     /// Virtual threads of the root container that this census has met.
     std::uint64_t metInRoot() const { return metInRoot_; }
