@@ -8,6 +8,7 @@ Flame buildFlame(const Session& session, const ThreadScope& scope, WallTime from
     if (weight == Weight::Threads) {
         return {view,
                 weight,
+                options,
                 1,
                 {},
                 CallTree(view.snapshot->symbols, weighByThreads(*view.snapshot, view.threads),
@@ -17,7 +18,11 @@ Flame buildFlame(const Session& session, const ThreadScope& scope, WallTime from
     const std::size_t most =
         std::clamp<std::size_t>(16'000'000 / (view.snapshot->threads.size() + 1), 16, 256);
     const std::vector<SnapshotPtr> looks = looksUpTo(session, from, view.snapshot, most, work);
-    return {view, weight, looks.size(), looks.back()->time - looks.front()->time,
+    return {view,
+            weight,
+            options,
+            looks.size(),
+            looks.back()->time - looks.front()->time,
             CallTree(view.snapshot->symbols, weighByTime(looks, scope.choice(), weight, work),
                      options, work)};
 }

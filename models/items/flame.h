@@ -9,6 +9,7 @@ namespace loomglass {
 struct Flame {
     View view;
     Weight weight = Weight::Threads;
+    CallTreeOptions options;
     /// For a weight in time: how many snapshots it rests on, and from the first to the last.
     std::size_t looks = 1;
     Duration span{};

@@ -28,6 +28,8 @@ public:
     NodeId current() const { return current_; }
     NodeId zoom() const { return zoom_; }
     void zoomTo(NodeId node);
+    /// Forgets the zoom and the current box, which mean nothing in a tree of another kind.
+    void returnToRoot() { zoom_ = current_ = CallTree::root; }
     /// Its name, weight and share.
     QString describe(NodeId node) const;
     /// In the viewport; empty if it is not laid out.

@@ -1,5 +1,6 @@
 #include "ui/pages/compare_page.h"
 
+#include "models/items/stack_detail.h"
 #include "models/items/thread_scope.h"
 #include "models/ports/targets.h"
 
@@ -28,12 +29,11 @@ TableModel<CompareRow>* compareModel(std::vector<TableColumn<CompareRow>> column
     };
     const auto state = [](const CompareRow& row) { return toQString(nameOf(row.group.key.state)); };
     const auto where = [](const CompareRow& row) {
-        const Frame* frame = row.snapshot->symbols.titleFrame(row.group.key.stack);
         return dotted({stackTitle(row.snapshot->symbols, row.group.key.stack),
-                       frame != nullptr ? placeOf(*frame) : QString()});
+                       stackDetail(row.snapshot->symbols, row.group.key.stack)});
     };
     columns.insert(columns.begin(),
-                   {{.title = "Group", .text = where, .tooltip = stack, .code = true},
+                   {{.title = "Group", .text = where, .tooltip = stack},
                     {.title = "State", .text = state, .state = [](const CompareRow& row) {
                          return row.group.key.state;
                      }}});
@@ -56,7 +56,11 @@ TableColumn<CompareRow> growthColumn() {
 QWidget* comparePart(const QString& title, const QString& explanation, QWidget* body) {
     QLabel* header = sectionHeader(title, explanation);
     header->setContentsMargins(space::s, space::m, 0, 0);
-    return framed(vbox({header, body}, space::xs));
+    QWidget* part = framed(vbox({header, body}, space::xs));
+    QSizePolicy equalShare(QSizePolicy::Preferred, QSizePolicy::Ignored);
+    equalShare.setVerticalStretch(1);
+    part->setSizePolicy(equalShare);
+    return part;
 }
 
 } // namespace

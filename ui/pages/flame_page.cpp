@@ -89,6 +89,9 @@ void FlamePage::present(std::shared_ptr<const Flame> flame) {
                             .arg(countText(flame->looks, "look"), durationText(flame->span)));
         return;
     }
+    if (flame_ && flame_->options.bottomUp != flame->options.bottomUp) {
+        graph_->returnToRoot();
+    }
     flame_ = std::move(flame);
     graph_->setTree({flame_, &flame_->tree}, std::bind_front(flameWeightText, flame_->weight));
     caption_->setText(caption());
@@ -103,7 +106,7 @@ QString FlamePage::caption() const {
                        ? "Width is the number of threads"
                        : QString("Time summed over threads, estimated from %1 over %2")
                              .arg(countText(flame_->looks, "look"), durationText(flame_->span)),
-                   bottomUp_->isChecked() ? "callers below" : "callers above",
+                   flame_->options.bottomUp ? "callers below" : "callers above",
                    "double-click to zoom"});
 }
 
@@ -119,7 +122,7 @@ void FlamePage::search() {
     };
     searchJob_.run(find, [this](const std::shared_ptr<const CallTree::Matches>& matches) {
         graph_->setMatches(matches->labels);
-        const bool folded = matches->weight == 0 && foldJdk_->isChecked();
+        const bool folded = matches->weight == 0 && flame_->options.foldJdk;
         matched_->setText(folded ? "No match outside folded frames"
                                  : shareText(matches->weight, flame_->tree[CallTree::root].weight) +
                                        " matched");
