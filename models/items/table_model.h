@@ -131,7 +131,10 @@ private:
     void sortBy(const std::function<Key(const Row&)>& keyOf, std::size_t count) {
         std::vector<Key> keys(count);
         std::transform(rows_.begin(), rows_.begin() + count, keys.begin(), keyOf);
-        std::stable_sort(order_.begin(), order_.begin() + count, [&](int a, int b) {
+        std::sort(order_.begin(), order_.begin() + count, [&](int a, int b) {
+            if (keys[a] == keys[b]) {
+                return a < b;
+            }
             return descending_ ? keys[b] < keys[a] : keys[a] < keys[b];
         });
     }

@@ -82,7 +82,8 @@ void JvmList::scan() {
 
 void JvmList::present(const std::vector<JvmProcess>& jvms) {
     std::vector<JvmProcess> rows = jvms;
-    std::ranges::stable_partition(rows, [](const JvmProcess& jvm) { return jvm.refusal.empty(); });
+    std::ranges::sort(
+        rows, {}, [](const JvmProcess& jvm) { return std::pair(!jvm.refusal.empty(), jvm.pid); });
     model_.setRows(std::move(rows));
     table_->setVisible(!jvms.empty());
     placeholder_->setVisible(jvms.empty());

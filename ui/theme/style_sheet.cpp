@@ -56,7 +56,7 @@ QComboBox { padding: 4px 8px; }
 QTreeView, QListView, QScrollArea { border: none; outline: none; }
 QHeaderView { background: @surface; }
 QHeaderView::section { background: @surface; color: @dimText; font-size: 12px; border: none;
-                       border-bottom: 1px solid @border; padding: 5px 8px; }
+                       border-bottom: 1px solid @border; padding: 5px 0 5px 8px; }
 QHeaderView::section:hover { color: @text; border-right: 1px solid @border; }
 QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: margin; width: 8px; height: 6px;
                                                  subcontrol-position: top center; }

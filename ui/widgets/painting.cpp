@@ -57,8 +57,10 @@ void paintBadge(QPainter& painter, QRect& area, const Badge& badge) {
 
 void paintShare(QPainter& painter, const QRect& cell, double share, const QColor& color) {
     QRectF bar = cell.adjusted(space::s, cell.height() - 5, -space::s, -2);
-    bar.setLeft(bar.right() - std::max(2.0, bar.width() * std::min(share, 1.0)));
-    fillRounded(painter, bar, 1.5, color);
+    bar.setLeft(bar.right() - bar.width() * std::min(share, 1.0));
+    if (bar.width() >= bar.height()) {
+        fillRounded(painter, bar, 1.5, color);
+    }
 }
 
 int stateWidth(ThreadState state) {

@@ -100,12 +100,16 @@ void exerciseWindow(WindowDriver& driver, TimedApplication& application) {
             what, [&] { action(), before = list.outline(); },
             [&](const Outline& outline) { return &outline != before.get(); });
     };
-    report(
-        "Open the largest group", [&] { driver.clickRow(0), driver.press(Qt::Key_Right); },
-        [](const Outline& outline) { return outline.rows.front().open; });
-    const QDeadlineTimer scrolled(3000);
-    driver.await("scrolling", [&] { return scrolled.hasExpired(); });
+    const auto openFirstAndScroll = [&](const char* what) {
+        report(
+            what, [&] { driver.clickRow(0), driver.press(Qt::Key_Right); },
+            [](const Outline& outline) { return outline.rows.front().open; });
+        const QDeadlineTimer scrolled(3000);
+        driver.await("scrolling", [&] { return scrolled.hasExpired(); });
+    };
+    openFirstAndScroll("Open the largest group");
     changeOrder("Show containers", [&] { driver.click("Containers"); });
+    openFirstAndScroll("Open the largest container");
     changeOrder("Show the list", [&] { driver.click("List"); });
     changeOrder("Sort by where", [&] { driver.clickHeader(WhereColumn); });
     changeOrder("Sort by name", [&] { driver.clickHeader(NameColumn); });

@@ -30,6 +30,7 @@ std::vector<std::string> outlineLines(const SnapshotBuilder& builder, OutlineMod
     }
     const Outline outline = layOut(arrangement, all);
     std::vector<std::string> lines;
+    lines.reserve(outline.rows.size());
     for (const OutlineRow& row : outline.rows) {
         lines.push_back(std::string(row.depth, '.') +
                         (row.branch ? std::to_string(outline.branchOf(row).total)

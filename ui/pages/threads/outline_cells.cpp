@@ -7,6 +7,8 @@
 
 #include <QPainter>
 
+#include <ranges>
+
 namespace loomglass {
 
 int OutlineCells::indentOf(const OutlineRow& row) {
@@ -52,11 +54,12 @@ QString OutlineCells::detail(const OutlineRow& row) const {
     const auto title = std::ranges::find_if(stack, inApplication);
     if (title == stack.end()) {
         // Innermost frames of the JDK are all alike, but the outer ones name the thread's job.
-        const auto job = std::find_if(stack.rbegin(), stack.rend(), [&](FrameId id) {
+        const auto inwards = std::views::reverse(stack);
+        const auto job = std::ranges::find_if(inwards, [&](FrameId id) {
             const std::string_view name = snapshot.symbols.frame(id).className;
             return !name.ends_with(".Thread") && !name.ends_with(".VirtualThread");
         });
-        return job == stack.rend() ? QString() : "from " + shortName(snapshot.symbols.frame(*job));
+        return job == inwards.end() ? QString() : "from " + shortName(snapshot.symbols.frame(*job));
     }
     const auto named = [&](const char* relation, FrameId id) {
         return relation + shortName(snapshot.symbols.frame(id));
