@@ -15,75 +15,86 @@ constexpr std::size_t maxSiteFrames = 1U << 20;
 } // namespace
 
 ChunkWalker::ChunkWalker(const VmStructs& structs, const Metadata& metadata, InternFrame intern)
-    : metadata_(metadata), code_(structs), intern_(std::move(intern)) {}
+    : metadata_(metadata), code_(structs), intern_(std::move(intern)) {
+    forgetAddresses();
+}
 
 void ChunkWalker::forgetAddresses() {
+    // Unlike zeros, these are in no real frame.
+    recent_.assign(std::size_t{1} << recentBits, {~Address{0}, ~Address{0}});
     byAddress_.clear();
     bodies_.clear();
-    if (siteFrames_.size() > maxSiteFrames) {
+    if (siteFrames_.empty() || siteFrames_.size() > maxSiteFrames) {
         byCompileId_.clear();
-        siteFrames_.clear();
+        siteFrames_.assign(WalkedStack::stride, 0);
     }
 }
 
-inline const ChunkWalker::Site& ChunkWalker::interpretedSite(Address method, Address bytecode) {
-    // A native method has no bytecode to point at.
-    const Address key = bytecode != 0 ? bytecode : method;
+inline const ChunkWalker::Site& ChunkWalker::siteAt(Address key, Address method) {
+    Site& recent = recent_[key * 0x9E3779B97F4A7C15U >> (64 - recentBits)];
+    return recent.key == key && recent.method == method ? recent : recall(recent, key, method);
+}
+
+[[gnu::noinline]] const ChunkWalker::Site& ChunkWalker::recall(Site& recent, Address key,
+                                                               Address method) {
     const auto known = byAddress_.find(key);
-    if (known != byAddress_.end() && known->second.method == method) [[likely]] {
-        return known->second;
+    if (known != byAddress_.end() && known->second.method == method) {
+        return recent = known->second;
     }
-    return byAddress_.insert_or_assign(key, learnInterpreted(method, bytecode)).first->second;
-}
-
-inline const ChunkWalker::Site& ChunkWalker::compiledSite(Address pc) {
-    const auto known = byAddress_.find(pc);
-    if (known != byAddress_.end() && known->second.frameWords != 0) [[likely]] {
-        return known->second;
-    }
-    return byAddress_.insert_or_assign(pc, learnCompiled(pc)).first->second;
+    Site site = method != 0 ? learnInterpreted(method, key) : learnCompiled(key);
+    site.key = key;
+    site.method = method;
+    return recent = byAddress_[key] = site;
 }
 
 void ChunkWalker::walk(ChunkCopy chunk, WalkedStack& stack) {
-    const auto word = [&](std::size_t index) {
-        if (index >= chunk.words.size()) [[unlikely]] {
+    const auto word = [words = chunk.words](std::size_t index) {
+        if (index >= words.size()) [[unlikely]] {
             throw Unreadable("a frame outside its chunk");
         }
-        return chunk.words[index];
+        return words[index];
     };
-    const auto append = [&](const Site& site) {
-        for (std::uint32_t i = 0; i < site.frameCount; ++i) {
-            stack.frames.push_back(siteFrames_[site.firstFrame + i]);
-        }
-        stack.holdsMonitor |= site.holdsMonitor;
-    };
+    std::size_t size = stack.size_;
+    bool holdsMonitor = stack.holdsMonitor_;
 
     // An interpreted callee extends its caller's frame, so a frame has two stack pointers.
     std::size_t sp = wordsBelowSp;
     std::size_t unextendedSp = sp;
-    while (unextendedSp + wordsBelowSp < chunk.bottom) {
+    while (unextendedSp + wordsBelowSp < chunk.bottom && size < stack.limit_) {
         const std::size_t before = sp;
         const Address pc = word(sp - 1);
+        const Site* site = nullptr;
         if (pc >= code_.interpreterStart() && pc < code_.interpreterEnd()) {
             const std::size_t fp = sp - 2 + word(sp - 2);
-            append(interpretedSite(word(fp - methodSlot), word(fp - bytecodeSlot)));
-            if (fp + word(fp - localsSlot) + 1 >= chunk.bottom) {
-                return;
-            }
+            const Address method = word(fp - methodSlot);
+            const Address bytecode = word(fp - bytecodeSlot);
+            // A native method has no bytecode to point at.
+            site = &siteAt(bytecode != 0 ? bytecode : method, method);
+            const bool isLast = fp + word(fp - localsSlot) + 1 >= chunk.bottom;
             sp = fp + 2;
-            unextendedSp = fp + word(fp - senderSpSlot);
+            unextendedSp = isLast ? chunk.bottom : fp + word(fp - senderSpSlot);
         } else {
-            const Site* site = &compiledSite(pc);
-            if (site->originalPcWord) [[unlikely]] {
-                site = &compiledSite(word(unextendedSp + *site->originalPcWord));
+            site = &siteAt(pc, 0);
+            if (site->originalPcEnd != 0) [[unlikely]] {
+                site = &siteAt(word(unextendedSp + site->originalPcEnd - 1), 0);
             }
-            append(*site);
             sp = unextendedSp += site->frameWords;
         }
         if (sp <= before || unextendedSp > chunk.words.size() + wordsBelowSp) [[unlikely]] {
             throw Unreadable("frames that do not follow each other");
         }
+
+        const std::size_t count = std::min<std::size_t>(site->frameCount, stack.limit_ - size);
+        std::size_t copied = 0;
+        do {
+            std::memcpy(&stack.frames_[size + copied], &siteFrames_[site->firstFrame + copied],
+                        WalkedStack::stride * sizeof(std::uint32_t));
+        } while ((copied += WalkedStack::stride) < count);
+        size += count;
+        holdsMonitor |= site->holdsMonitor;
     }
+    stack.size_ = size;
+    stack.holdsMonitor_ = holdsMonitor;
 }
 
 const MethodBody& ChunkWalker::bodyOf(Address method) {
@@ -93,13 +104,15 @@ const MethodBody& ChunkWalker::bodyOf(Address method) {
 }
 
 ChunkWalker::Site ChunkWalker::siteOf(std::span<const Scope> scopes) {
-    Site site{.firstFrame = static_cast<std::uint32_t>(siteFrames_.size())};
+    Site site{.firstFrame = static_cast<std::uint32_t>(siteFrames_.size() - WalkedStack::stride)};
     for (const Scope& scope : scopes) {
         const MethodBody& body = bodyOf(scope.method);
         site.holdsMonitor |= body.holdsMonitorAt(scope.bci);
         if (!body.method.hidden) {
-            siteFrames_.push_back(intern_(body.method, body.method.lineAt(scope.bci)));
-            ++site.frameCount;
+            siteFrames_[site.firstFrame + site.frameCount++] =
+                intern_(body.method, body.method.lineAt(scope.bci));
+            // A stride's room stays at the end.
+            siteFrames_.push_back(0);
         }
     }
     return site;
@@ -111,15 +124,14 @@ ChunkWalker::Site ChunkWalker::learnInterpreted(Address method, Address bytecode
     if (bci > body.codeSize) {
         throw Unreadable("a bytecode pointer outside its method");
     }
-    Site site = siteOf(std::array{Scope{method, static_cast<std::int32_t>(bci)}});
-    site.method = method;
-    return site;
+    return siteOf(std::array{Scope{method, static_cast<std::int32_t>(bci)}});
 }
 
 ChunkWalker::Site ChunkWalker::learnCompiled(Address pc) {
     const Blob blob = code_.blobAt(pc);
     if (blob.method == 0 || blob.originalPcWord) {
-        return {.frameWords = blob.frameWords, .originalPcWord = blob.originalPcWord};
+        return {.frameWords = blob.frameWords,
+                .originalPcEnd = blob.originalPcWord ? *blob.originalPcWord + 1 : 0};
     }
     const std::pair key(blob.compileId, pc);
     if (const auto known = byCompileId_.find(key); known != byCompileId_.end()) {

@@ -19,10 +19,31 @@ struct ChunkCopy {
     std::size_t bottom = 0;
 };
 
-struct WalkedStack {
+class WalkedStack {
+public:
+    /// It holds one frame more than `maxDepth`, so that a cut shows.
+    explicit WalkedStack(std::size_t maxDepth) : limit_(maxDepth + 1), frames_(limit_ + stride) {}
+
     /// Innermost first, without hidden frames.
-    std::vector<std::uint32_t> frames;
-    bool holdsMonitor = false;
+    std::span<const std::uint32_t> frames() const { return {frames_.data(), size_}; }
+    bool holdsMonitor() const { return holdsMonitor_; }
+    bool full() const { return size_ == limit_; }
+
+    void clear() {
+        size_ = 0;
+        holdsMonitor_ = false;
+    }
+
+private:
+    friend class ChunkWalker;
+
+    /// Frames are copied this many at a time, whatever their number, which saves a branch.
+    static constexpr std::size_t stride = 8;
+
+    std::size_t limit_;
+    std::vector<std::uint32_t> frames_;
+    std::size_t size_ = 0;
+    bool holdsMonitor_ = false;
 };
 
 /// Turns the frozen frames of an unmounted thread into Java frames, with no help from the JVM. A
@@ -43,17 +64,21 @@ public:
 private:
     /// What a physical frame stands for.
     struct Site {
-        /// The interpreted frame's `Method*`, which must agree with its bytecode pointer.
+        /// A return address, or an interpreted frame's bytecode pointer.
+        Address key = 0;
+        /// The interpreted frame's `Method*`, which must agree with that; else 0.
         Address method = 0;
         std::uint32_t frameWords = 0;
         std::uint32_t firstFrame = 0;
-        std::uint32_t frameCount = 0;
-        std::optional<std::uint32_t> originalPcWord;
+        /// For a deoptimisation handler, one more than the word that has the real return address.
+        std::uint32_t originalPcEnd = 0;
+        std::uint16_t frameCount = 0;
         bool holdsMonitor = false;
     };
+    static constexpr int recentBits = 12;
 
-    const Site& interpretedSite(Address method, Address bytecode);
-    const Site& compiledSite(Address pc);
+    const Site& siteAt(Address key, Address method);
+    const Site& recall(Site& recent, Address key, Address method);
     Site learnInterpreted(Address method, Address bytecode);
     Site learnCompiled(Address pc);
     Site siteOf(std::span<const Scope> scopes);
@@ -63,6 +88,8 @@ private:
     CodeCache code_;
     InternFrame intern_;
     std::vector<std::uint32_t> siteFrames_;
+    /// A direct-mapped cache before `byAddress_`: one load, where the next frame waits for it.
+    std::vector<Site> recent_;
     boost::unordered_flat_map<Address, Site> byAddress_;
     boost::unordered_flat_map<Address, MethodBody> bodies_;
     /// Outlives `forgetAddresses`, since a compile id is never reused.

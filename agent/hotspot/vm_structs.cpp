@@ -54,7 +54,8 @@ VmStructs::VmStructs(JavaVM* vm) {
     fields.forEachRow("TypeName", [&, name = fields.column("FieldName"),
                                    isStatic = fields.column("IsStatic"),
                                    address = fields.column("Address"),
-                                   offset = fields.column("Offset")](Address row, auto type) {
+                                   offset = fields.column("Offset")](Address row,
+                                                                     const auto& type) {
         entries_.emplace(type + "::" + peek<const char*>(row + name),
                          peek<Address>(row + (peek<int>(row + isStatic) != 0 ? address : offset)));
     });

@@ -30,7 +30,9 @@ void Collections::pauseStarts(jvmtiEnv* env) {
 void Collections::pauseEnds(jvmtiEnv* env) {
     auto& self = Jvmti(env).owner<Collections>();
     ++self.edges_;
-    if (self.depth_ > 0 && --self.depth_ == 0) {
+    const int depth = self.depth_;
+    self.depth_ = std::max(depth - 1, 0);
+    if (depth == 1) {
         self.gate_.unlock();
     }
 }

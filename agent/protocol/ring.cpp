@@ -19,8 +19,8 @@ std::size_t RingEnd::write(std::span<const std::uint8_t> bytes) {
         std::min(bytes.size(), data_.size() - checkedFill(position_, untrustedRead));
     const std::size_t start = position_ % data_.size();
     const std::size_t beforeWrap = std::min(count, data_.size() - start);
-    std::ranges::copy(bytes.first(beforeWrap), data_.begin() + start);
-    std::ranges::copy(bytes.subspan(beforeWrap, count - beforeWrap), data_.begin());
+    std::copy_n(bytes.data(), beforeWrap, data_.data() + start);
+    std::copy_n(bytes.data() + beforeWrap, count - beforeWrap, data_.data());
     counters_.written.store(position_ += count, std::memory_order_release);
     return count;
 }
@@ -30,8 +30,8 @@ std::size_t RingEnd::read(std::span<std::uint8_t> bytes) {
     const std::size_t count = std::min(bytes.size(), checkedFill(untrustedWritten, position_));
     const std::size_t start = position_ % data_.size();
     const std::size_t beforeWrap = std::min(count, data_.size() - start);
-    std::ranges::copy(data_.subspan(start, beforeWrap), bytes.begin());
-    std::ranges::copy(data_.first(count - beforeWrap), bytes.begin() + beforeWrap);
+    std::copy_n(data_.data() + start, beforeWrap, bytes.data());
+    std::copy_n(data_.data(), count - beforeWrap, bytes.data() + beforeWrap);
     counters_.read.store(position_ += count, std::memory_order_release);
     return count;
 }

@@ -2,6 +2,8 @@
 
 #include "agent/server/log.h"
 
+#include <pthread.h>
+
 #include <thread>
 
 namespace loomglass::agent {
@@ -37,6 +39,7 @@ Worker::Task Worker::takeNext() {
 void Worker::run(JavaVM* vm) {
     std::string name = "Loomglass agent";
     JavaVMAttachArgs arguments{JNI_VERSION_1_8, name.data(), nullptr};
+    pthread_setname_np(pthread_self(), name.c_str());
     JNIEnv* env = nullptr;
     for (;;) {
         const Task task = takeNext();

@@ -12,15 +12,25 @@ struct FrameHash {
     }
 };
 
-std::string_view bytesOf(Stack stack) {
-    return {reinterpret_cast<const char*>(stack.data()), stack.size_bytes()};
-}
+/// It carries its hash, so that a growing table need not read every stack again.
+struct HashedStack {
+    explicit HashedStack(Stack stack)
+        : bytes(reinterpret_cast<const char*>(stack.data()), stack.size_bytes()) {}
+
+    std::string_view bytes;
+    std::size_t hash = std::hash<std::string_view>()(bytes);
+
+    bool operator==(const HashedStack& other) const {
+        return hash == other.hash && bytes == other.bytes;
+    }
+    friend std::size_t hash_value(const HashedStack& stack) { return stack.hash; }
+};
 
 } // namespace
 
 struct SymbolTable::Index {
     boost::unordered_flat_map<Frame, FrameId, FrameHash> frames;
-    boost::unordered_flat_map<std::string_view, StackId, std::hash<std::string_view>> stacks;
+    boost::unordered_flat_map<HashedStack, StackId> stacks;
 };
 
 SymbolTable::SymbolTable(Symbols& symbols) : symbols_(symbols), index_(std::make_unique<Index>()) {
@@ -44,14 +54,16 @@ FrameId SymbolTable::intern(const Frame& frame) {
 }
 
 StackId SymbolTable::intern(Stack stack) {
-    if (const auto known = index_->stacks.find(bytesOf(stack)); known != index_->stacks.end()) {
+    HashedStack key(stack);
+    if (const auto known = index_->stacks.find(key); known != index_->stacks.end()) {
         return known->second;
     }
     const Stack kept = symbols_.arena_.keep(stack);
     const auto id = static_cast<StackId>(symbols_.stackCount());
     symbols_.stacks_.append(kept);
     stackHints_.push_back(loomglass::hintOf(kept, frameRoles_));
-    index_->stacks.emplace(bytesOf(kept), id);
+    key.bytes = {reinterpret_cast<const char*>(kept.data()), kept.size_bytes()};
+    index_->stacks.emplace(key, id);
     return id;
 }
 

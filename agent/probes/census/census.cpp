@@ -192,7 +192,11 @@ jthread Census::findThread(std::int64_t id) {
 }
 
 void Census::publishHello() {
-    const std::string command = systemProperty(java_.jni, "sun.java.command");
+    std::string command = systemProperty(java_.jni, "sun.java.command");
+    if (command.starts_with("jdk.compiler/com.sun.tools.javac.launcher.")) {
+        // `java Main.java` runs the compiler, with the source file as its first argument.
+        command.erase(0, command.find(' ') + 1);
+    }
     const std::string main = command.substr(0, command.find(' '));
     context_.stream.publish(protocol::Message::pack(
         wire::HelloT{.pid = getpid(),

@@ -3,6 +3,7 @@
 #include "agent/hotspot/chunk_walker.h"
 #include "agent/jvm/collections.h"
 #include "agent/probes/census/java_view.h"
+#include "agent/probes/census/thread_table.h"
 
 #include <bit>
 
@@ -71,8 +72,7 @@ public:
         if (activity == wire::Activity::Running) {
             return {state == fields.terminated ? Outcome::Ended : Outcome::Unsteady};
         }
-        stack_.frames.clear();
-        stack_.holdsMonitor = false;
+        stack_.clear();
         if (activity == wire::Activity::New) {
             return {Outcome::Read, activity};
         }
@@ -187,7 +187,7 @@ private:
     std::vector<Extent> extents_;
     std::vector<hotspot::Address> words_;
     std::size_t used_ = 0;
-    hotspot::WalkedStack stack_;
+    hotspot::WalkedStack stack_{maxStackDepth};
 };
 
 } // namespace loomglass::agent

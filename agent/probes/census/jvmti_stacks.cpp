@@ -7,7 +7,7 @@ namespace loomglass::agent {
 std::vector<JvmtiStack> JvmtiStacks::read(std::span<const jthread> threads) {
     // Hidden frames count towards JVMTI's limit.
     constexpr jint deepest = 2 * maxStackDepth;
-    // For one thread JVMTI takes a handshake, which fails on JDK 21 if the thread is unmounted.
+    // For a single thread JVMTI takes another way, a handshake. One way is enough to depend on.
     const std::array twice{threads.front(), threads.front()};
     const auto asked = threads.size() == 1 ? std::span<const jthread>(twice) : threads;
     jvm::Allocated<jvmtiStackInfo> infos(jvmti_);

@@ -126,7 +126,7 @@ Observation SetReader::observationOf(const Heap& heap, typename Heap::Ref thread
                                      const FrozenReader::Reading<typename Heap::Ref>& reading) {
     return {.id = id,
             .name = heap.text(heap.object(thread, java_.thread.name), maxNameLength, name_),
-            .frames = means_.frozen->stack().frames,
+            .frames = means_.frozen->stack().frames(),
             .container = container,
             .fingerprint = reading.fingerprint,
             .fingerprintDecides =
@@ -187,7 +187,7 @@ bool SetReader::readThroughJni(const Member<jobject>& member, Slot container) {
 void SetReader::record(Slot slot, const Observation& seen) {
     const std::uint32_t stacksBefore = ledger_.symbols.stacks.count();
     ledger_.threads.observe(slot, seen);
-    waits_.noteHolder(seen, means_.frozen->stack().holdsMonitor);
+    waits_.noteHolder(seen, means_.frozen->stack().holdsMonitor());
     if (selfCheck_.wants(ledger_.symbols.stacks.count() != stacksBefore)) {
         selfCheck_.offer(seen.id);
     }

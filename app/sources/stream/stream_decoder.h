@@ -26,9 +26,11 @@ public:
     // The rest is for the decoders of each feature, which `addFeatureDecoders` lists.
 
     template <class Table, class Handler>
-    void on(Handler handler) {
+    void on(const Handler& handler) {
         handlers_[protocol::typeOf<Table>()].push_back(
-            [handler](const protocol::Message& message) mutable { handler(message.as<Table>()); });
+            [handler = handler](const protocol::Message& message) mutable {
+                handler(message.as<Table>());
+            });
     }
     /// Runs before each snapshot is published, to put a feature's facts into the draft.
     void beforePublish(std::function<void()> hook) { hooks_.push_back(std::move(hook)); }
