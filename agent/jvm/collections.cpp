@@ -18,6 +18,11 @@ void Collections::follow(bool on) const {
                   on);
 }
 
+void Collections::jvmEnds() {
+    ending_ = true;
+    const auto lastHolderIsOut = holdOff();
+}
+
 // Both run on the VM thread.
 void Collections::pauseStarts(jvmtiEnv* env) {
     auto& self = Jvmti(env).owner<Collections>();

@@ -18,10 +18,13 @@ public:
     /// Changes at both ends of every pause.
     std::uint64_t edges() const { return edges_.load(std::memory_order_acquire); }
 
-    /// No pause starts while this is held. The holder must not call into the JVM, which would wait
-    /// for the very pause that waits for it, and must let go as soon as `pauseWaits`.
+    /// A JVM that is ending posts no events, so from then on `mustLetGo` is always true.
+    void jvmEnds();
+
+    /// No pause starts while this is held, unless `mustLetGo` was true already. The holder must not
+    /// call into the JVM, which would wait for the very pause that waits for it.
     std::unique_lock<std::mutex> holdOff() { return std::unique_lock(gate_); }
-    bool pauseWaits() const { return depth_.load(std::memory_order_relaxed) != 0; }
+    bool mustLetGo() const { return depth_ != 0 || ending_; }
 
 private:
     static void JNICALL pauseStarts(jvmtiEnv* env);
@@ -30,6 +33,7 @@ private:
     Jvmti jvmti_;
     std::mutex gate_;
     std::atomic<int> depth_ = 0;
+    std::atomic<bool> ending_ = false;
     std::atomic<std::uint64_t> edges_ = 0;
 };
 

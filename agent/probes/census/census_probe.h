@@ -25,6 +25,7 @@ public:
     void setWatching(ClientId watcher, bool on);
 
     void clientLeft(jvm::Jni /*jni*/, ClientId client) override { setWatching(client, false); }
+    void jvmEnds() override { collections_.jvmEnds(); }
 
 private:
     void scheduleNext();

@@ -102,10 +102,13 @@ bool SetReader::readBatchDirectly(jobject table, std::size_t first, std::size_t 
     bool whole = false;
     {
         const auto noCollection = collections_.holdOff();
+        if (collections_.mustLetGo()) {
+            return false;
+        }
         const auto members = gather(*means_.direct, DirectHeap::resolve(table), first, last);
         whole =
             forEachPrefetched(*means_.direct, members, [&](const Member<DirectHeap::Ref>& member) {
-                if (collections_.pauseWaits() || handedOver == handovers_.size()) {
+                if (collections_.mustLetGo() || handedOver == handovers_.size()) {
                     return false;
                 }
                 if (!readDirectly(member, container)) {

@@ -144,6 +144,26 @@ TEST_P(Stacks, AreTheSameThroughJvmtiAlone) {
     EXPECT_GE(snapshot->census.throughJvmti, 11);
 }
 
+TEST_P(Stacks, AreWholeThroughForeignCalls) {
+    TargetJvm jvm(jdk(), "incidents.ForeignCalls");
+    const SessionPtr session = jvm.attach();
+    int inUpcall = 0;
+    for (int census = 0; census < 300 || inUpcall < 20; ++census) {
+        const SnapshotPtr snapshot = refresh(session);
+        const auto frames = framesOf(*snapshot, threadNamed(*snapshot, "caller"));
+        const auto has = [&](const char* method) {
+            return std::ranges::any_of(
+                frames, [&](const std::string& frame) { return frame.starts_with(method); });
+        };
+        if (has("incidents.ForeignCalls.callback(")) {
+            ++inUpcall;
+            ASSERT_TRUE(has("incidents.Pins.inUpcall(") &&
+                        has("incidents.ForeignCalls.callForever("));
+        }
+        ASSERT_EQ(snapshot->census.slowReason, "");
+    }
+}
+
 TEST_P(Stacks, OfTomcatUnderLoadAreWhole) {
     Tomcat tomcat(jdk());
     Process wrk = tomcat.load(4);
