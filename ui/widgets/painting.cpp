@@ -65,7 +65,8 @@ void paintShare(QPainter& painter, const QRect& cell, double share, const QColor
 
 int stateWidth(ThreadState state) {
     const QFontMetrics metrics(theme().font(TextStyle::Body));
-    return swatchAdvance + metrics.horizontalAdvance(toQString(nameOf(state))) + space::xs;
+    return swatchAdvance +
+           std::max(space::l, metrics.horizontalAdvance(toQString(nameOf(state))) + space::xs);
 }
 
 int badgeWidth(const Badge& badge) {
