@@ -4,6 +4,8 @@
 
 #include <QStringList>
 
+#include <ranges>
+
 namespace loomglass {
 
 QString stackDetail(const Symbols& symbols, StackId stackId) {
@@ -12,11 +14,12 @@ QString stackDetail(const Symbols& symbols, StackId stackId) {
     const auto title = std::ranges::find_if(stack, inApplication);
     if (title == stack.end()) {
         // Innermost frames of the JDK are all alike, but the outer ones name the thread's job.
-        const auto job = std::find_if(stack.rbegin(), stack.rend(), [&](FrameId id) {
+        const auto outermostFirst = std::views::reverse(stack);
+        const auto job = std::ranges::find_if(outermostFirst, [&](FrameId id) {
             const std::string_view name = symbols.frame(id).className;
             return !name.ends_with(".Thread") && !name.ends_with(".VirtualThread");
         });
-        return job == stack.rend() ? QString() : "from " + shortName(symbols.frame(*job));
+        return job == outermostFirst.end() ? QString() : "from " + shortName(symbols.frame(*job));
     }
     const auto named = [&](const char* relation, FrameId id) {
         return relation + shortName(symbols.frame(id));

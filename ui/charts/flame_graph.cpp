@@ -191,6 +191,10 @@ std::optional<FlameGraph::NodeId> FlameGraph::neighbour(int key) const {
 }
 
 void FlameGraph::keyPressEvent(QKeyEvent* event) {
+    if (!tree_) {
+        event->ignore();
+        return;
+    }
     const int key = event->key();
     if (event == QKeySequence::Copy) {
         copyToClipboard(describe(current_));
@@ -208,6 +212,9 @@ void FlameGraph::keyPressEvent(QKeyEvent* event) {
 }
 
 void FlameGraph::contextMenuEvent(QContextMenuEvent* event) {
+    if (!tree_) {
+        return;
+    }
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction("Zoom in", this, [this] { zoomTo(current_); });

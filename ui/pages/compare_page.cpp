@@ -76,7 +76,7 @@ void ComparedFile::set(SessionPtr session) {
 }
 
 QAction* makeCompareAction(const ActionContext& context) {
-    auto* action = new QAction("&Compare with a file…", context.parent);
+    auto* action = new QAction("Co&mpare with a file…", context.parent);
     auto* job = new Job(action);
     context.workspace.track(*job, "Opening the file to compare");
     const auto open = [context, job](const QString& path) {
