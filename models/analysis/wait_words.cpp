@@ -69,7 +69,7 @@ std::string resourceWords(const WaitGraph& graph, ResourceId resource) {
     case ResourceKind::ClassInit:
         return label.empty() ? "a class initialiser" : fmt::format("the initialiser of {}", label);
     case ResourceKind::Socket:
-        return label.empty() ? "a socket" : fmt::format("the socket {}", label);
+        return label.empty() ? "a socket" : fmt::format("a socket at {}", label);
     case ResourceKind::Join:
         return "the end of " + (facts.owner == 0 ? "a thread" : ownerWords(graph, facts.owner));
     case ResourceKind::Condition:

@@ -85,7 +85,8 @@ void findExhaustedCarriers(Inquiry& inquiry) {
         inquiry.forAtLeast(shortest), blockade.size() > 1 ? ", one of them" : "",
         pinClause(inquiry, example),
         capitalised(linchpin ? linchpinClause(inquiry, *linchpin)
-                             : fmt::format("{} is {}", threadWords(inquiry.snapshot(), example),
+                             : fmt::format("{}{} is {}", threadWords(inquiry.snapshot(), example),
+                                           inquiry.at(inquiry.site(example)),
                                            waitWords(graph, example))),
         inquiry.queueClause(),
         inquiry.oneLook() ? ", though one dump cannot prove that this lasts" : "");

@@ -40,12 +40,13 @@ std::optional<Jam> jamAt(const Inquiry& inquiry, ResourceId resource) {
 }
 
 /// Workers that are written by hand wait for work in `Object.wait`, or take from a queue in the
-/// very method that is their task.
+/// very method that is their task. Sockets with one address are one resource but many objects.
 bool mayAwaitWork(const Inquiry& inquiry, const Jam& jam) {
     const Symbols& symbols = inquiry.snapshot().symbols;
     const Thread& thread = inquiry.thread(jam.example);
-    if (inquiry.snapshot().resources[jam.resource].kind == ResourceKind::Monitor) {
-        return !inquiry.graph().awaitsHolders(thread);
+    const ResourceKind kind = inquiry.snapshot().resources[jam.resource].kind;
+    if (kind == ResourceKind::Monitor || kind == ResourceKind::Socket) {
+        return kind == ResourceKind::Socket || !inquiry.graph().awaitsHolders(thread);
     }
     const Frame* call = queueFrame(symbols, thread.stack);
     return call != nullptr && takesFromQueue(*call) &&
@@ -76,13 +77,14 @@ void reportJams(Inquiry& inquiry, std::span<const Jam> alike) {
     const Jam& jam = alike.front();
     const Inquiry::Threads waiters = graph.waitersOf(jam.resource);
     const bool maybeIdle = mayAwaitWork(inquiry, jam);
-    Finding finding{.kind = "contention",
-                    .severity = maybeIdle || inquiry.oneLook() ? Severity::Info : Severity::Warning,
-                    .title = "Many threads wait for one object",
-                    .advice = maybeIdle
-                                  ? "If these are workers that wait for work, nothing is wrong. "
-                                    "Otherwise find what should wake them, and see what keeps it."
-                                  : std::string(jamAdvice(snapshot.resources[jam.resource].kind))};
+    Finding finding{
+        .kind = "contention",
+        .severity = maybeIdle || inquiry.oneLook() ? Severity::Info : Severity::Warning,
+        .title = maybeIdle ? "Many threads wait for one thing" : "Bottleneck",
+        .advice = maybeIdle
+                      ? "If these threads are idle and wait for work or input, nothing is wrong. "
+                        "Otherwise find what should wake or answer them, and see what keeps it."
+                      : std::string(jamAdvice(snapshot.resources[jam.resource].kind))};
     finding.summary =
         fmt::format("{} are {}{}", formatCount(std::ssize(waiters), "thread"),
                     waitWords(graph, jam.example), inquiry.at(inquiry.site(jam.example)));

@@ -47,6 +47,10 @@ std::string cycleSentence(const Inquiry& inquiry, const Cycle& cycle) {
         return fmt::format("{} {} waiting for itself{}{}", who(0),
                            inquiry.oneLook() ? "is" : "has been", where(0), time);
     }
+    if (cycle.size() == 2 && where(0) == where(1)) {
+        return fmt::format("{} and {} {} waiting for each other{}{}", who(0), who(1), tense, time,
+                           where(0));
+    }
     if (cycle.size() == 2) {
         return fmt::format("{}{} and {}{} {} waiting for each other{}", who(0), where(0), who(1),
                            where(1), tense, time);
@@ -84,8 +88,8 @@ void reportCycles(Inquiry& inquiry, const std::vector<Cycle>& alike, bool timed)
                     .advice = std::string(cycleAdvice(inquiry, cycle))};
     for (const ThreadIndex& index : std::span(cycle).first(std::min(maxEdgesCited, cycle.size()))) {
         inquiry.cite(finding,
-                     fmt::format("{} is {}{}", threadWords(inquiry.snapshot(), index),
-                                 waitWords(graph, index), inquiry.at(inquiry.site(index))),
+                     fmt::format("{}{} is {}", threadWords(inquiry.snapshot(), index),
+                                 inquiry.at(inquiry.site(index)), waitWords(graph, index)),
                      {&index, 1});
     }
     std::vector<ThreadIndex> others;

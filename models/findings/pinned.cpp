@@ -46,7 +46,9 @@ void reportPins(Inquiry& inquiry, Inquiry::Threads alike, PinSpan span) {
                     inquiry.oneLook() ? byNumber(alike.size(), "pins", "pin")
                                       : byNumber(alike.size(), "has pinned", "have pinned"),
                     alike.size(), formatCount(graph.carrierCount(), "carrier"),
-                    inquiry.forAtLeast(time), pinClause(inquiry, first), waitWords(graph, first)));
+                    inquiry.forAtLeast(time), pinClause(inquiry, first),
+                    waitWords(graph, first) +
+                        (pinOf(graph, first).frame ? "" : inquiry.at(inquiry.site(first)))));
     citePins(inquiry, finding, alike);
     const std::size_t behind = inquiry.citeBehind(finding);
     if (inquiry.oneLook()) {

@@ -14,7 +14,7 @@ namespace {
 constexpr int nodeHeight = 72;
 constexpr int widestNode = 280;
 constexpr int columnGap = 76;
-constexpr int rowGap = 52;
+constexpr int rowGap = 44;
 constexpr double arrowLength = 9;
 
 /// Where `line`, which starts inside `box`, leaves it.

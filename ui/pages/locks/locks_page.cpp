@@ -82,7 +82,7 @@ LocksPage::LocksPage(Workspace& workspace)
     halves->addWidget(table_);
     halves->setHandleWidth(1);
     halves->setChildrenCollapsible(false);
-    halves->setSizes({7000, 3000});
+    halves->setSizes({7500, 2500});
     halves->setFocusProxy(table_);
     setContent(halves);
 
@@ -165,7 +165,7 @@ void LocksPage::present(const std::shared_ptr<const Analysis>& analysis) {
         },
         [&](QPushButton& tab, std::size_t i) {
             const Finding& finding = *analysis->findings[i];
-            tab.setText(toQString(finding.title));
+            tab.setText(toQString(capitalised(std::string(finding.kind))).replace(u'-', u' '));
             tab.setIcon(iconOf(finding.severity == Severity::Info ? Icon::Info : Icon::Warning,
                                toneOf(finding.severity)));
             setPlainTip(&tab, toQString(finding.summary));
