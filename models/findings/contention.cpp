@@ -95,7 +95,7 @@ void reportJams(Inquiry& inquiry, std::span<const Jam> alike) {
         finding.summary += fmt::format("; it is the same at {}",
                                        formatCount(std::ssize(alike) - 1, "more object"));
     }
-    const bool anyPinned = snapshot.stateCounts[static_cast<std::size_t>(ThreadState::Pinned)] > 0;
+    const bool anyPinned = inquiry.blockedCarriers() > 0;
     finding.summary += inquiry.oneLook() ? ". One dump cannot tell for how long."
                        : anyPinned       ? "."
                                          : ". No carrier is pinned.";

@@ -10,8 +10,7 @@ namespace {
 
 std::string carrierSentence(const Inquiry& inquiry) {
     const std::size_t carriers = inquiry.graph().carrierCount();
-    const std::size_t pinned =
-        inquiry.snapshot().stateCounts[static_cast<std::size_t>(ThreadState::Pinned)];
+    const std::size_t pinned = inquiry.blockedCarriers();
     if (pinned > 0) {
         return fmt::format("{} of {} {} pinned.", pinned, formatCount(carriers, "carrier"),
                            byNumber(pinned, "is", "are"));

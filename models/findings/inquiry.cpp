@@ -48,6 +48,11 @@ bool Inquiry::blocksCarrier(ThreadIndex index) const {
            carrier->cpuSinceMounted < mountedFor(index) * waitingCpuShare;
 }
 
+std::size_t Inquiry::blockedCarriers() const {
+    return std::ranges::count_if(graph_.mounted(),
+                                 [&](ThreadIndex index) { return blocksCarrier(index); });
+}
+
 bool Inquiry::starving() const {
     if (std::ranges::any_of(graph_.queued(), [&](ThreadIndex index) { return lasted(index); })) {
         return true;

@@ -39,6 +39,7 @@ public:
     Duration mountedFor(ThreadIndex index) const;
     /// It is mounted and waits there: pinned, or in a native call that uses next to no CPU.
     bool blocksCarrier(ThreadIndex index) const;
+    std::size_t blockedCarriers() const;
     /// Some thread has needed a carrier for `lasting`.
     bool starving() const;
 

@@ -5,6 +5,20 @@
 #include <QRegularExpression>
 
 namespace loomglass {
+namespace {
+
+/// An idle carrier has no thread, and so no state to paint.
+class CarrierModel : public TableModel<CarrierRow> {
+public:
+    using TableModel::TableModel;
+
+    QVariant data(const QModelIndex& index, int role) const override {
+        const bool idle = index.isValid() && at(index.row()).thread == 0;
+        return idle && role == StateRole ? QVariant() : TableModel::data(index, role);
+    }
+};
+
+} // namespace
 
 std::vector<CarrierRow> carrierRows(const Diagnosis& diagnosis) {
     const WaitGraph& graph = *diagnosis.graph;
@@ -38,10 +52,11 @@ std::vector<CarrierRow> carrierRows(const Diagnosis& diagnosis) {
 TableModel<CarrierRow>* carrierModel(QObject* parent) {
     using Row = const CarrierRow&;
     const auto idle = [](Row row) { return row.thread == 0; };
-    return new TableModel<CarrierRow>(
+    return new CarrierModel(
         {{.title = "Carrier", .text = &CarrierRow::name},
          {.title = "State",
           .text = [](Row row) { return row.thread == 0 ? "idle" : toQString(nameOf(row.state)); },
+          .state = &CarrierRow::state,
           .dim = idle},
          {.title = "Thread", .text = &CarrierRow::threadName},
          {.title = "Where", .text = &CarrierRow::doing, .code = true},
@@ -63,12 +78,19 @@ ViewSummary summarise(const View& view) {
     constexpr std::size_t mostGroups = 8;
     const Snapshot& snapshot = *view.snapshot;
     ViewSummary summary;
+    std::vector<ThreadIndex> grouped;
     for (const ThreadIndex index : view.threads) {
-        if (const Thread& thread = snapshot.threads[index]; thread.kind == ThreadKind::Virtual) {
+        const Thread& thread = snapshot.threads[index];
+        if (thread.kind == ThreadKind::Virtual) {
             ++summary.states[static_cast<std::size_t>(thread.state)];
         }
+        // Carriers have rows of their own, and the JVM's threads without frames say nothing.
+        if (thread.kind == ThreadKind::Virtual ||
+            (thread.kind == ThreadKind::Platform && thread.stack != 0)) {
+            grouped.push_back(index);
+        }
     }
-    const Grouping grouping = groupThreads(snapshot, view.threads);
+    const Grouping grouping = groupThreads(snapshot, grouped);
     for (const Group& group :
          std::span(grouping.groups).first(std::min(mostGroups, grouping.groups.size()))) {
         const Frame* frame = snapshot.symbols.titleFrame(group.key.stack);

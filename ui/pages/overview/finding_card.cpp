@@ -46,10 +46,10 @@ VerdictCard::VerdictCard() : VerdictCard(nullptr) {}
 
 VerdictCard::VerdictCard(const std::function<void()>& onClick) {
     setLook(this, "card");
-    auto* head = new ClickArea(
+    head_ = new ClickArea(
         vbox({framed(hbox({title_, nullptr, aside_})), summary_}, space::xs, space::s), onClick);
-    head->setClickable(onClick != nullptr);
-    setLayout(vbox({head}, 0));
+    head_->setClickable(onClick != nullptr);
+    setLayout(vbox({head_}, 0));
     layout()->setContentsMargins(verdictIndent, space::s, space::s, space::s);
 }
 
@@ -58,7 +58,8 @@ void VerdictCard::setVerdict(Icon icon, Tone tone, const QString& title, const Q
     tone_ = tone;
     title_->setText(title);
     summary_->setText(summary);
-    setAccessibleName(title);
+    head_->setAccessibleName(title);
+    head_->setAccessibleDescription(summary);
     update();
 }
 

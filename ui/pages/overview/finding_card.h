@@ -24,6 +24,7 @@ private:
     QLabel* title_ = plainLabel({}, TextStyle::Heading);
     QLabel* aside_ = plainLabel({}, TextStyle::Small, Tone::Neutral);
     QLabel* summary_ = paragraph();
+    ClickArea* head_;
     Icon icon_ = Icon::Info;
     Tone tone_ = Tone::Neutral;
 };
