@@ -47,9 +47,12 @@ std::optional<FrameId> siteOf(const Symbols& symbols, StackId stack) {
 
 std::optional<FrameId> taskFrame(const Symbols& symbols, StackId stack) {
     const Stack frames = symbols.stack(stack);
-    const auto found = std::find_if(frames.rbegin(), frames.rend(),
-                                    [&](FrameId id) { return !isJdk(symbols.frame(id)); });
-    return found == frames.rend() ? std::nullopt : std::optional(*found);
+    for (std::size_t depth = frames.size(); depth-- > 0;) {
+        if (!isJdk(symbols.frame(frames[depth]))) {
+            return frames[depth];
+        }
+    }
+    return std::nullopt;
 }
 
 const Frame* queueFrame(const Symbols& symbols, StackId stack) {

@@ -22,8 +22,8 @@ void findCarrierHogs(Inquiry& inquiry) {
     if (hogs.empty() || (scheduler && std::ssize(mounted) < scheduler->parallelism)) {
         return;
     }
-    std::ranges::stable_sort(hogs, std::greater(),
-                             [&](ThreadIndex index) { return inquiry.mountedFor(index); });
+    std::ranges::sort(hogs, std::greater(),
+                      [&](ThreadIndex index) { return inquiry.mountedFor(index); });
 
     Finding finding{.kind = "carrier-hog",
                     .severity = Severity::Warning,

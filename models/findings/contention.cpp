@@ -128,7 +128,7 @@ void findContention(Inquiry& inquiry) {
         }
     }
     for (auto& [site, alike] : bySite) {
-        std::ranges::stable_sort(alike, std::greater(), &Jam::throughout);
+        std::ranges::sort(alike, std::greater(), &Jam::throughout);
         reportJams(inquiry, alike);
     }
 }

@@ -45,8 +45,8 @@ Diagnosis diagnose(SnapshotPtr snapshot, std::span<const SnapshotPtr> earlier) {
         }
     }
     diagnosis.findings = inquiry.takeFindings();
-    std::ranges::stable_sort(diagnosis.findings, std::greater(), [](const Finding& finding) {
-        return std::pair(finding.severity, threadsInvolved(finding));
+    std::ranges::sort(diagnosis.findings, std::greater(), [](const Finding& finding) {
+        return std::tuple(finding.severity, threadsInvolved(finding), finding.kind);
     });
     diagnosis.carriers = carrierSentence(inquiry);
     if (!inquiry.fromDumps()) {
