@@ -15,6 +15,30 @@ struct MethodBody {
     bool holdsMonitorAt(std::int64_t bci) const;
 };
 
+/// An entry of an exception table, as the VM stores it.
+struct Handler {
+    std::uint16_t start;
+    std::uint16_t end;
+    std::uint16_t handler;
+    std::uint16_t catchType;
+};
+
+/// A local variable, as `javac -g` describes it. It is in scope from `start` to before `end`.
+struct Variable {
+    std::string name;
+    std::string descriptor;
+    int slot = 0;
+    std::int64_t start = 0;
+    std::int64_t end = 0;
+};
+
+/// What JVMTI does not tell about a method, or not after an attach.
+struct MethodTables {
+    std::vector<Handler> handlers;
+    std::vector<Variable> variables;
+    bool hidden = false;
+};
+
 /// Reads classes and methods straight from the VM, so it needs neither JNI nor a method id. It
 /// throws `Unreadable` on what has been unloaded.
 class Metadata {
@@ -23,6 +47,9 @@ public:
 
     /// Takes a `Method*`.
     MethodBody body(Address method) const;
+    MethodTables tables(Address method) const;
+    /// False only for a method that has run too little for a compiler to have taken or inlined it.
+    bool mayHaveBeenCompiled(Address method) const;
     /// The `Method*` behind an id.
     static Address methodOf(jmethodID id) { return read<Address>(reinterpret_cast<Address>(id)); }
     /// The `Klass*` that declares a `Method*`.
@@ -33,6 +60,9 @@ public:
 
 private:
     std::string symbol(Address symbol) const;
+    std::string constant(const Copy& body, std::uint16_t index) const;
+    Copy constMethodAt(Address address) const;
+    std::vector<Handler> takeHandlers(const Copy& body, std::size_t& end) const;
     std::uint32_t flagsOf(jmethodID id) const;
     std::vector<jvmtiLineNumberEntry> lineTable(const Copy& body, std::size_t start) const;
     std::vector<std::pair<std::int32_t, std::int32_t>> lockedRanges(const Copy& body) const;
