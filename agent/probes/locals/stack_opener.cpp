@@ -4,6 +4,20 @@
 #include "agent/probes/locals/root_stack.h"
 
 namespace loomglass::agent {
+namespace {
+
+class UnstartedStack : public OpenStack {
+public:
+    explicit UnstartedStack(MethodCache& methods) : OpenStack(methods, {}) {
+        note = "The thread has not run yet.";
+    }
+
+    SlotValue read(std::size_t /*depth*/, const Local& /*local*/) override {
+        return {.unavailable = note};
+    }
+};
+
+} // namespace
 
 StackOpener::StackOpener(const Context& context, Census& census, StopsProbe& stops,
                          jvm::Jvmti jvmti)
@@ -37,7 +51,7 @@ std::unique_ptr<OpenStack> StackOpener::open(jthread thread) {
             throw ThreadEnded();
         }
         if (java_.virtualThread->activityOf(state) == wire::Activity::New) {
-            throw std::runtime_error("The thread has not run yet.");
+            return std::make_unique<UnstartedStack>(methods_);
         }
         std::this_thread::yield();
     }
