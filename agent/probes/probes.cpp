@@ -1,11 +1,15 @@
 #include "agent/probes/probes.h"
 
 #include "agent/probes/census/census_probe.h"
+#include "agent/probes/locals/locals_probe.h"
+#include "agent/probes/stops/stops_probe.h"
 
 namespace loomglass::agent {
 
 void addProbes(Context& context) {
-    [[maybe_unused]] auto& census = context.add<CensusProbe>();
+    auto& census = context.add<CensusProbe>();
+    auto& stops = context.add<StopsProbe>(census);
+    [[maybe_unused]] auto& locals = context.add<LocalsProbe>(census, stops);
 }
 
 } // namespace loomglass::agent

@@ -7,6 +7,7 @@ CommandPtr makeAgentPathCommand();
 CommandPtr makeRunCommand();
 CommandPtr makeSnapshotCommand();
 CommandPtr makeDiagnoseCommand();
+CommandPtr makeLocalsCommand();
 CommandPtr makeExportCommand();
 CommandPtr makeDiffCommand();
 
@@ -17,6 +18,7 @@ std::vector<CommandPtr> allCommands() {
     commands.push_back(makeRunCommand());
     commands.push_back(makeSnapshotCommand());
     commands.push_back(makeDiagnoseCommand());
+    commands.push_back(makeLocalsCommand());
     commands.push_back(makeExportCommand());
     commands.push_back(makeDiffCommand());
     return commands;
