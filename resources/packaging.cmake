@@ -6,7 +6,7 @@ install_jar(loomglass_demo DESTINATION lib/loomglass)
 set(resources ${CMAKE_CURRENT_LIST_DIR})
 install(FILES ${resources}/loomglass.desktop DESTINATION share/applications)
 install(FILES ${resources}/loomglass-mime.xml DESTINATION share/mime/packages RENAME loomglass.xml)
-install(FILES ${resources}/loomglass.svg DESTINATION share/icons/hicolor/scalable/apps)
+install(FILES ${resources}/icons/loomglass.svg DESTINATION share/icons/hicolor/scalable/apps)
 foreach(program loomglass loomglass-cli)
   install(FILES ${resources}/completion.bash
     DESTINATION share/bash-completion/completions RENAME ${program})

@@ -15,7 +15,8 @@ list(REMOVE_ITEM CMAKE_JAVA_COMPILE_FLAGS --release 21)
 list(APPEND CMAKE_JAVA_COMPILE_FLAGS -source 21 -target 21 -Xlint:-options,-path
      --add-exports java.base/jdk.internal.vm=ALL-UNNAMED
      --add-exports java.base/jdk.internal.misc=ALL-UNNAMED)
-add_jar(test_targets ${target_sources} INCLUDE_JARS ${TOMCAT_JAR} OUTPUT_NAME targets)
+add_jar(test_targets ${target_sources} INCLUDE_JARS ${TOMCAT_JAR} OUTPUT_NAME targets
+  MANIFEST targets/manifest.txt)
 
 loomglass_library(test_support support)
 target_link_libraries(test_support PUBLIC loomglass_app GTest::gmock rapidcheck)

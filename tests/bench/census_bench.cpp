@@ -1,6 +1,5 @@
 #include "models/store/figures.h"
 #include "tests/bench/harness.h"
-#include "tests/support/tomcat.h"
 
 #include <fmt/core.h>
 #include <malloc.h>

@@ -1,3 +1,4 @@
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.Semaphore;
@@ -46,24 +47,36 @@ public final class Restless {
 
     private static final class Loader extends ClassLoader {
         Class<?> define(byte[] template, String name) {
-            byte[] bytes = new String(template, StandardCharsets.ISO_8859_1)
-                    .replace("Restless$Walk00000", name).getBytes(StandardCharsets.ISO_8859_1);
+            byte[] bytes = replaced(template, "Restless$Walk00000", name);
             return defineClass(name, bytes, 0, bytes.length);
         }
     }
 
     public static void main(String[] args) throws Exception {
-        byte[] template;
-        try (InputStream in = Restless.class.getResourceAsStream("Restless$Walk00000.class")) {
-            template = in.readAllBytes();
-        }
-        Thread.ofPlatform().daemon().start(() -> replaceForever(template));
+        begin(24);
         System.out.println("READY");
         System.in.readAllBytes();
     }
 
-    private static void replaceForever(byte[] template) {
-        Semaphore room = new Semaphore(24);
+    static void begin(int threads) throws IOException {
+        byte[] template = bytesOf("Restless$Walk00000");
+        Thread.ofPlatform().daemon().start(() -> replaceForever(template, threads));
+    }
+
+    static byte[] bytesOf(String className) throws IOException {
+        try (InputStream in = Restless.class.getResourceAsStream(className + ".class")) {
+            return in.readAllBytes();
+        }
+    }
+
+    /** The two texts must be equally long. */
+    static byte[] replaced(byte[] bytes, String text, String replacement) {
+        return new String(bytes, StandardCharsets.ISO_8859_1)
+                .replace(text, replacement).getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    private static void replaceForever(byte[] template, int threads) {
+        Semaphore room = new Semaphore(threads);
         for (int number = 1; ; number++) {
             String name = String.format("Restless$Walk%05d", number % 100_000);
             Runnable walk;

@@ -45,6 +45,7 @@ public final class TomcatServer {
         Context context = tomcat.addContext("", null);
         Tomcat.addServlet(context, "orders", new Orders()).addMapping("/");
         tomcat.start();
+        System.setProperty("tomcat.started", "yes");
         System.out.println("READY " + connector.getLocalPort());
         System.in.readAllBytes();
         System.exit(0);

@@ -191,9 +191,7 @@ void SetReader::record(Slot slot, const Observation& seen) {
     const std::uint32_t stacksBefore = ledger_.symbols.stacks.count();
     ledger_.threads.observe(slot, seen);
     waits_.noteHolder(seen, means_.frozen->stack().holdsMonitor());
-    if (selfCheck_.wants(ledger_.symbols.stacks.count() != stacksBefore)) {
-        selfCheck_.offer(seen.id);
-    }
+    selfCheck_.consider(seen.id, ledger_.symbols.stacks.count() != stacksBefore);
 }
 
 void SetReader::readThread(jthread thread, Slot container) {

@@ -106,6 +106,12 @@ void TracedThreads::observePlatformThreads(std::uint32_t tick) {
         const bool stayed = old != previous.end() && old->second.mounted == facts.mounted;
         facts.mountedSince = stayed ? old->second.mountedSince : tick;
         facts.cpuAtMount = stayed ? old->second.cpuAtMount : facts.cpuTime;
+        // All code passes through `synchronized` now and then. Only staying there is a pin.
+        constexpr std::uint32_t ticksOfASecond = 100;
+        if (!facts.waits && tick - facts.mountedSince < ticksOfASecond) {
+            facts.pin = wire::PinReason::None;
+            facts.pinDepth = -1;
+        }
     }
 }
 
@@ -203,11 +209,16 @@ void TracedThreads::observeVirtual(jthread thread, const JvmtiStack& stack,
 
     const auto facts = carriers_.find(java_.idOf(carrier));
     if (facts != carriers_.end() && !ledger_.threads.wasMet(ledger_.threads.find(facts->first))) {
-        const bool pinned = !isOnCpu(seen.activity) && seen.activity != wire::Activity::Stopped;
-        const Pin pin = pinned ? pinOf(stack, seen.activity, release_.monitorsPin()) : Pin{};
+        const Pin pin = pinOf(stack, seen.activity, release_.monitorsPin());
         facts->second.mounted = seen.id;
-        facts->second.pin = pin.reason;
-        facts->second.pinDepth = pin.depth;
+        facts->second.waits = !isOnCpu(seen.activity) && seen.activity != wire::Activity::Stopped;
+        // A wait on a carrier is a pin whatever the reason; running code needs a frame that pins.
+        if (facts->second.waits ||
+            (isOnCpu(seen.activity) && (pin.reason == wire::PinReason::Monitor ||
+                                        pin.reason == wire::PinReason::ClassInit))) {
+            facts->second.pin = pin.reason;
+            facts->second.pinDepth = pin.depth;
+        }
     }
 }
 
@@ -216,7 +227,7 @@ void TracedThreads::observePlatform(jthread thread, const JvmtiStack& stack, job
     const auto facts = carriers_.find(java_.idOf(thread));
     if (facts != carriers_.end()) {
         seen.kind = wire::Kind::Carrier;
-        seen.holdsCarrier = facts->second.pin != wire::PinReason::None;
+        seen.holdsCarrier = facts->second.waits;
     }
     // What a carrier seems to wait for is its virtual thread's doing.
     const bool carries = facts != carriers_.end() && facts->second.mounted != 0;

@@ -45,6 +45,7 @@ private:
         std::int64_t cpuAtMount = 0;
         wire::PinReason pin = wire::PinReason::None;
         std::int32_t pinDepth = -1;
+        bool waits = false;
     };
 
     jthread mountedOn(jthread platformThread);

@@ -1,0 +1,153 @@
+// Tomcat under load, in a VM whose code is in constant motion, while clients use every feature at
+// random and are killed or stopped at random. `./dev soak` runs this for much longer.
+
+#include "tests/support/paths.h"
+#include "tests/support/threads.h"
+#include "tests/support/tomcat.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <fstream>
+#include <random>
+#include <thread>
+
+namespace loomglass::test {
+namespace {
+
+int soakSeconds() {
+    const char* chosen = std::getenv("LOOMGLASS_SOAK_SECONDS");
+    return chosen != nullptr ? std::stoi(chosen) : 5;
+}
+
+/// What the agent holds in the target.
+struct Footprint {
+    std::int64_t descriptors = 0;
+    std::int64_t references = 0;
+    std::int64_t residentBytes = 0;
+};
+
+Footprint footprintOf(const TargetJvm& jvm) {
+    Footprint footprint;
+    for (const auto& descriptor :
+         std::filesystem::directory_iterator("/proc/" + jvm.target() + "/fd")) {
+        std::error_code closed;
+        const std::string target = std::filesystem::read_symlink(descriptor, closed);
+        // Every connection of the agent has two of these; Tomcat's sockets come and go.
+        footprint.descriptors += target.ends_with("[eventfd]") || target.ends_with(".lgr") ? 1 : 0;
+    }
+    const std::string dump = jvm.jcmd({"Thread.print"});
+    std::istringstream counts(dump.substr(dump.rfind("JNI global refs:")));
+    std::string word;
+    std::int64_t weak = 0;
+    counts >> word >> word >> word >> footprint.references >> word >> word >> word >> weak;
+    footprint.references += weak;
+    std::ifstream("/proc/" + jvm.target() + "/statm") >> word >> footprint.residentBytes;
+    footprint.residentBytes *= getpagesize();
+    return footprint;
+}
+
+class RandomClients {
+public:
+    explicit RandomClients(const TargetJvm& jvm) : pid_(jvm.target()) {}
+
+    /// Runs one command on a thread of the snapshot, and half the time does not let it finish.
+    void runOne(const Snapshot& snapshot) {
+        Arguments command = pickCommand(pickThread(snapshot));
+        command.insert(command.begin(), cliPath());
+        Process client(command);
+        ++started_;
+        if (const auto fate = random_() % 4; fate < 2) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(random_() % 150));
+            client.signal(fate == 0 ? SIGKILL : SIGSTOP);
+            std::this_thread::sleep_for(std::chrono::milliseconds(fate == 0 ? 0 : random_() % 300));
+            ++cutShort_;
+            return;
+        }
+        // A thread may have ended by now, and the mode may not allow a command.
+        const Outcome outcome = client.finish();
+        const bool mayRefuse =
+            command[1] == "trace" || command[1] == "locals" || command[1] == "tags";
+        EXPECT_LE(outcome.exitCode, mayRefuse ? 2 : 1) << command[1] << ": " << outcome.err;
+    }
+
+    std::string summary() const {
+        return fmt::format("{} clients, {} of them cut short", started_, cutShort_);
+    }
+
+private:
+    std::string pickThread(const Snapshot& snapshot) {
+        std::vector<ThreadId> ids;
+        snapshot.forEachThread(
+            [&](ThreadIndex, const Thread& thread) { ids.push_back(thread.id); });
+        return std::to_string(ids[random_() % ids.size()]);
+    }
+
+    Arguments pickCommand([[maybe_unused]] const std::string& thread) {
+        const std::string file = scratch_ / "out.lgr";
+        std::filesystem::remove(file);
+        const std::vector<Arguments> commands{
+            {"snapshot", pid_, "--threads", "--json"},
+            {"diagnose", pid_, "--seconds", "0.2"},
+            {"export", pid_, "--format", "folded", "-o", file},
+        };
+        return commands[random_() % commands.size()];
+    }
+
+    std::string pid_;
+    ScratchDirectory scratch_;
+    std::mt19937 random_{20270102};
+    int started_ = 0;
+    int cutShort_ = 0;
+};
+
+void soak(int jdk, Agent agent, Arguments flags) {
+    flags.insert(flags.end(),
+                 {"-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:ReservedCodeCacheSize=12m",
+                  "-javaagent:" + (buildDirectory() / "tests/targets.jar").string()});
+    Tomcat tomcat(jdk, {flags, {}, agent});
+    const SessionPtr session = tomcat.jvm().attach();
+    refresh(session);
+    const std::int64_t descriptors = footprintOf(tomcat.jvm()).descriptors;
+    RandomClients clients(tomcat.jvm());
+    std::int64_t requests = 0;
+    std::vector<Footprint> footprints;
+    for (int half = 0; half < 2; ++half) {
+        Process wrk = tomcat.load((soakSeconds() + 1) / 2);
+        while (wrk.alive() && !testing::Test::HasFailure()) {
+            const SnapshotPtr snapshot = refresh(session);
+            ASSERT_EQ(snapshot->census.slowReason, "");
+            clients.runOne(*snapshot);
+        }
+        requests += Tomcat::requestsOf(wrk);
+        refreshUntil(session, [](const Snapshot& now) {
+            return now.stateCounts[int(ThreadState::Stopped)] == 0;
+        });
+        footprints.push_back(footprintOf(tomcat.jvm()));
+    }
+
+    EXPECT_TRUE(waitUntil([&] { return footprintOf(tomcat.jvm()).descriptors <= descriptors; }));
+    // The first half warms the JVM up; the margins are for what it is still compiling and loading.
+    EXPECT_LT(footprints[1].references, footprints[0].references + 500);
+    EXPECT_LT(footprints[1].residentBytes, footprints[0].residentBytes + (96 << 20));
+    EXPECT_EQ(tomcat.jvm().out().find("WARNING in native method"), std::string::npos);
+    fmt::print("{} requests; {}; {} self-checks; references {} to {}; resident MB {} to {}\n",
+               requests, clients.summary(), session->latest()->census.selfChecks,
+               footprints[0].references, footprints[1].references,
+               footprints[0].residentBytes >> 20, footprints[1].residentBytes >> 20);
+    EXPECT_EQ(tomcat.jvm().finish().exitCode, 0);
+}
+
+using Soak = OnEachJdk;
+LOOMGLASS_ON_EACH_JDK(Soak);
+
+TEST_P(Soak, Attached) {
+    soak(jdk(), Agent::None, {"-XX:+UseG1GC", "-Xcheck:jni"});
+}
+
+TEST_P(Soak, InFullMode) {
+    soak(jdk(), Agent::Full, {"-XX:+UseG1GC"});
+}
+
+} // namespace
+} // namespace loomglass::test
