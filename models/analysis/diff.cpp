@@ -100,8 +100,8 @@ Diff diffSnapshots(SnapshotPtr before, SnapshotPtr after, const ThreadChoice& ch
     }
 
     std::erase_if(diff.changes, [](const GroupChange& each) { return each.growth() == 0; });
-    std::ranges::stable_sort(diff.changes, std::greater{}, [](const GroupChange& each) {
-        return std::pair(std::abs(each.growth()), each.growth());
+    std::ranges::sort(diff.changes, std::greater{}, [](const GroupChange& each) {
+        return std::tuple(std::abs(each.growth()), each.growth(), each.after, each.key);
     });
     diff.unmoved = groupThreads(*after, unmoved);
     diff.before = std::move(before);

@@ -78,7 +78,14 @@ std::vector<Dump> arrange(std::vector<Dump> dumps, std::vector<std::string>& war
         }
     }
     mergePrints(dumps);
-    std::ranges::stable_sort(dumps, {}, &Dump::time);
+    // Dumps of the same second stay in the order in which they were read.
+    std::multimap<std::optional<WallTime>, Dump> byTime;
+    for (Dump& dump : dumps) {
+        const std::optional<WallTime> time = dump.time;
+        byTime.emplace(time, std::move(dump));
+    }
+    std::ranges::transform(byTime, dumps.begin(),
+                           [](auto& each) { return std::move(each.second); });
 
     const auto leaveOut = [&](std::string_view why, auto unwanted) {
         if (const std::size_t count = std::erase_if(dumps, unwanted); count > 0) {
