@@ -1,0 +1,42 @@
+#pragma once
+
+#include "agent/probes/census/census_probe.h"
+#include "agent/probes/yields/exit_flush.h"
+#include "agent/protocol/trace_generated.h"
+
+namespace loomglass::agent {
+
+class TraceEvents;
+struct TraceJob;
+
+/// Starts and ends traces of single threads, and puts their events on the stream.
+class TraceProbe : public Probe {
+public:
+    TraceProbe(Context& context, CensusProbe& census);
+    ~TraceProbe() override;
+
+    void censusBegins(jvm::Jni jni, bool keyframe) override;
+    void clientLeft(jvm::Jni jni, ClientId client) override;
+
+private:
+    std::uint32_t start(jvm::Jni jni, ClientId client, const wire::StartTrace& command);
+    std::shared_ptr<TraceJob> makeJob(jvm::Jni jni, const wire::StartTrace& command);
+    void followThread(jvm::Jni jni, TraceJob& job, const wire::StartTrace& command);
+    void endAll(jvm::Jni jni, wire::TraceStatus reason,
+                const std::function<bool(const TraceJob&)>& which);
+    void scheduleUpdate();
+    /// Ends what is due, and sends what is new.
+    void update(jvm::Jni jni);
+
+    Context& context_;
+    CensusProbe& census_;
+    jvm::Jvmti jvmti_;
+    ExitFlush exitFlush_;
+    std::unique_ptr<TraceEvents> events_;
+    /// Oldest first. A few that have ended stay, for readers that start at a later keyframe.
+    std::vector<std::shared_ptr<TraceJob>> jobs_;
+    std::uint32_t lastId_ = 0;
+    bool scheduled_ = false;
+};
+
+} // namespace loomglass::agent
