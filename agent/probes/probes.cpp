@@ -1,6 +1,7 @@
 #include "agent/probes/probes.h"
 
 #include "agent/probes/census/census_probe.h"
+#include "agent/probes/heap/heap_probe.h"
 #include "agent/probes/locals/locals_probe.h"
 #include "agent/probes/stops/stops_probe.h"
 
@@ -9,7 +10,8 @@ namespace loomglass::agent {
 void addProbes(Context& context) {
     auto& census = context.add<CensusProbe>();
     auto& stops = context.add<StopsProbe>(census);
-    [[maybe_unused]] auto& locals = context.add<LocalsProbe>(census, stops);
+    auto& locals = context.add<LocalsProbe>(census, stops);
+    context.add<HeapProbe>(census, locals);
 }
 
 } // namespace loomglass::agent

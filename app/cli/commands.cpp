@@ -8,6 +8,8 @@ CommandPtr makeRunCommand();
 CommandPtr makeSnapshotCommand();
 CommandPtr makeDiagnoseCommand();
 CommandPtr makeLocalsCommand();
+CommandPtr makeHeapCommand();
+CommandPtr makeTagsCommand();
 CommandPtr makeExportCommand();
 CommandPtr makeDiffCommand();
 
@@ -19,6 +21,8 @@ std::vector<CommandPtr> allCommands() {
     commands.push_back(makeSnapshotCommand());
     commands.push_back(makeDiagnoseCommand());
     commands.push_back(makeLocalsCommand());
+    commands.push_back(makeHeapCommand());
+    commands.push_back(makeTagsCommand());
     commands.push_back(makeExportCommand());
     commands.push_back(makeDiffCommand());
     return commands;

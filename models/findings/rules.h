@@ -12,6 +12,7 @@ void findPins(Inquiry& inquiry);
 void findContention(Inquiry& inquiry);
 void findThreadLeaks(Inquiry& inquiry);
 void findFutureCrowds(Inquiry& inquiry);
+void findThreadLocalBloat(Inquiry& inquiry);
 
 /// Causes come before what could be their effects: see `Inquiry`.
 inline constexpr std::array findingRules{
@@ -23,6 +24,7 @@ inline constexpr std::array findingRules{
     findContention,        //
     findThreadLeaks,       //
     findFutureCrowds,      //
+    findThreadLocalBloat,  //
 };
 
 } // namespace loomglass
