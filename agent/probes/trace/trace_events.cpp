@@ -4,14 +4,16 @@
 
 namespace loomglass::agent {
 
+std::shared_ptr<ThreadTrace> TraceEvents::find(std::int64_t id) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = traces_.find(id);
+    return found != traces_.end() ? found->second : nullptr;
+}
+
 template <class Step>
 void TraceEvents::dispatch(jvm::Jvmti jvmti, jvm::Jni jni, jthread thread, Step step) noexcept {
     auto& self = jvmti.owner<TraceEvents>();
-    const std::int64_t id = jni->GetLongField(thread, self.threadId_);
-    std::unique_lock lock(self.mutex_);
-    const auto found = self.traces_.find(id);
-    const auto trace = found != self.traces_.end() ? found->second : nullptr;
-    lock.unlock();
+    const auto trace = self.find(jni->GetLongField(thread, self.threadId_));
     if (!trace || trace->status() != wire::TraceStatus::Running) {
         return;
     }
@@ -49,7 +51,7 @@ TraceEvents::TraceEvents(jvm::Jvmti jvmti, jfieldID threadId) : jvmti_(jvmti), t
 }
 
 void TraceEvents::follow(jthread thread, std::int64_t id, bool isVirtual,
-                         std::shared_ptr<ThreadTrace> trace) {
+                         const std::shared_ptr<ThreadTrace>& trace) {
     if (const std::scoped_lock lock(mutex_); !traces_.try_emplace(id, trace).second) {
         throw std::runtime_error("This thread is being traced already.");
     }
@@ -69,7 +71,10 @@ void TraceEvents::follow(jthread thread, std::int64_t id, bool isVirtual,
     }
 }
 
-void TraceEvents::unfollow(jthread thread, std::int64_t id) {
+void TraceEvents::unfollow(jthread thread, std::int64_t id, const ThreadTrace& trace) {
+    if (find(id).get() != &trace) {
+        return;
+    }
     // These fail if the thread has ended, and then there is nothing to undo.
     for (const jvmtiEvent event :
          {JVMTI_EVENT_METHOD_ENTRY, JVMTI_EVENT_METHOD_EXIT, JVMTI_EVENT_THREAD_END}) {

@@ -17,11 +17,12 @@ public:
 
     /// Both are safe on any thread that the JVM knows. `follow` throws if that thread is traced.
     void follow(jthread thread, std::int64_t id, bool isVirtual,
-                std::shared_ptr<ThreadTrace> trace);
+                const std::shared_ptr<ThreadTrace>& trace);
     /// The thread returns to compiled code.
-    void unfollow(jthread thread, std::int64_t id);
+    void unfollow(jthread thread, std::int64_t id, const ThreadTrace& trace);
 
 private:
+    std::shared_ptr<ThreadTrace> find(std::int64_t id);
     template <class Step>
     static void dispatch(jvm::Jvmti jvmti, jvm::Jni jni, jthread thread, Step step) noexcept;
     static void mounted(jvmtiEnv* env, JNIEnv* jni, jthread thread) noexcept;

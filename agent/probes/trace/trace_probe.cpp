@@ -3,6 +3,7 @@
 #include "agent/probes/census/census.h"
 #include "agent/probes/trace/trace_events.h"
 #include "agent/probes/trace/trace_job.h"
+#include "agent/server/log.h"
 
 #include <fmt/core.h>
 
@@ -39,11 +40,25 @@ std::size_t findShownFrame(Census& census, const RawStack& stack, std::size_t de
     throw std::runtime_error("The thread has moved on, and that frame is no longer in its place.");
 }
 
+TraceJob::Subject subjectOf(jvm::Jni jni, const JavaView& java, jthread thread) {
+    return {{jni, thread},
+            jni->GetLongField(thread, java.thread.id.id),
+            jni.text(jni->GetObjectField(thread, java.thread.name.id))};
+}
+
+/// As a `Seen` event has it.
+std::int64_t carrierUnder(jvm::Jvmti jvmti, jvm::Jni jni, jthread thread) {
+    return jni->IsVirtualThread(thread) == JNI_TRUE
+               ? MountFields::of(jvmti, jni, thread).carrierOf(jni, thread)
+               : -1;
+}
+
 } // namespace
 
-TraceProbe::TraceProbe(Context& context, CensusProbe& census)
+TraceProbe::TraceProbe(Context& context, CensusProbe& census, StopsProbe& stops)
     : context_(context),
       census_(census),
+      breakpoints_(stops.breakpoints()),
       jvmti_(context.vm),
       exitFlush_(context, [this](jvm::Jni jni) {
           endAll(jni, wire::TraceStatus::JvmEnded, [](const TraceJob&) { return true; });
@@ -94,9 +109,13 @@ std::shared_ptr<TraceJob> TraceProbe::makeJob(jvm::Jni jni, const wire::StartTra
 std::uint32_t TraceProbe::start(jvm::Jni jni, ClientId client, const wire::StartTrace& command) {
     const auto job = makeJob(jni, command);
     if (!events_) {
-        events_ = std::make_unique<TraceEvents>(jvmti_, census_.census(jni).java().thread.id.id);
+        const JavaView& java = census_.census(jni).java();
+        jthread worker = nullptr;
+        jvmti_.check(jvmti_->GetCurrentThread(&worker), "GetCurrentThread");
+        workerId_ = java.idOf(worker);
+        events_ = std::make_unique<TraceEvents>(jvmti_, java.thread.id.id);
     }
-    followThread(jni, *job, command);
+    command.thread() != 0 ? followThread(jni, *job, command) : awaitEntry(jni, job);
     job->id = ++lastId_;
     job->client = client;
     jobs_.push_back(job);
@@ -112,14 +131,12 @@ void TraceProbe::followThread(jvm::Jni jni, TraceJob& job, const wire::StartTrac
         throw std::runtime_error("The thread has ended.");
     }
     const bool isVirtual = java.isVirtual(thread);
-    jthread worker = nullptr;
-    jvmti_.check(jvmti_->GetCurrentThread(&worker), "GetCurrentThread");
     const Slot slot = census.ledger().threads.find(command.thread());
     // On JDK 21, method events on a carrier can crash the JVM.
     if (slot == 0 || census.ledger().threads[slot].kind == wire::Kind::Carrier) {
         throw std::runtime_error("A carrier cannot be traced. Trace a virtual thread on it.");
     }
-    if (java.idOf(worker) == command.thread()) {
+    if (workerId_ == command.thread()) {
         throw std::runtime_error("Loomglass cannot trace its own thread.");
     }
     if (!isVirtual && !context_.options.full) {
@@ -133,18 +150,50 @@ void TraceProbe::followThread(jvm::Jni jni, TraceJob& job, const wire::StartTrac
     if (const auto depth = command.frame_depth()) {
         awaited = findShownFrame(census, stack, *depth, job.method);
     }
-    job.subject = {{jni, thread},
-                   command.thread(),
-                   jni.text(jni->GetObjectField(thread, java.thread.name.id))};
-    job.trace->begin(std::move(stack),
-                     isVirtual ? MountFields::of(jvmti_, jni, thread).carrierOf(jni, thread) : -1,
-                     awaited);
+    job.subject = subjectOf(jni, java, thread);
+    job.trace->begin(std::move(stack), carrierUnder(jvmti_, jni, thread), awaited);
     events_->follow(thread, command.thread(), isVirtual, job.trace);
     job.claimed = job.followed = true;
     if (awaited) {
         // It may have popped before the events were on.
         job.trace->checkAwaited(job.trace->stackOf(thread));
     }
+}
+
+void TraceProbe::awaitEntry(jvm::Jni jni, const std::shared_ptr<TraceJob>& job) {
+    const std::size_t dot = job->method.rfind('.');
+    if (dot == std::string::npos || dot == 0 || dot + 1 == job->method.size()) {
+        throw std::runtime_error("Name the method with its class, as in shop.Checkout.pay.");
+    }
+    const Breakpoints::Id id =
+        breakpoints_.add(jni, {job->method.substr(0, dot), job->method.substr(dot + 1)},
+                         [this, &java = census_.census(jni).java(),
+                          weak = std::weak_ptr(job)](jvm::Jni jni, jthread thread) {
+                             if (const auto job = weak.lock(); job && !job->claimed) {
+                                 followEntrant(jni, *job, java, thread);
+                             }
+                         });
+    job->trigger = {job.get(), [this, id](void*) { breakpoints_.remove(id); }};
+}
+
+void TraceProbe::followEntrant(jvm::Jni jni, TraceJob& job, const JavaView& java,
+                               jthread thread) const {
+    TraceJob::Subject subject = subjectOf(jni, java, thread);
+    if (subject.id == workerId_ ||
+        jvmti_.className(jni->GetObjectClass(thread)) == "jdk.internal.misc.CarrierThread" ||
+        job.claimed.exchange(true)) {
+        return;
+    }
+    job.subject = std::move(subject);
+    try {
+        const std::int64_t carrier = carrierUnder(jvmti_, jni, thread);
+        job.trace->beginAtEntry(thread, carrier);
+        events_->follow(thread, job.subject.id, carrier >= 0, job.trace);
+    } catch (const std::exception& error) {
+        logWarning(error.what());
+        job.trace->end(wire::TraceStatus::Stopped);
+    }
+    job.followed = true;
 }
 
 void TraceProbe::endAll(jvm::Jni jni, wire::TraceStatus reason,
@@ -188,7 +237,7 @@ void TraceProbe::update(jvm::Jni jni) {
             job->trigger.reset();
         }
         if (job->closed && job->followed) {
-            events_->unfollow(job->subject.thread.get(), job->subject.id);
+            events_->unfollow(job->subject.thread.get(), job->subject.id, *job->trace);
             job->subject.thread = {};
         }
         job->takenAt = steadyNanos();
