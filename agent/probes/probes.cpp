@@ -4,14 +4,22 @@
 #include "agent/probes/heap/heap_probe.h"
 #include "agent/probes/locals/locals_probe.h"
 #include "agent/probes/stops/stops_probe.h"
+#include "agent/probes/trace/trace_probe.h"
+#include "agent/probes/yields/yields_probe.h"
 
 namespace loomglass::agent {
 
 void addProbes(Context& context) {
     auto& census = context.add<CensusProbe>();
+    [[maybe_unused]] auto& yields = context.add<YieldsProbe>(census);
     auto& stops = context.add<StopsProbe>(census);
+<<<<<<< Updated upstream
     auto& locals = context.add<LocalsProbe>(census, stops);
     context.add<HeapProbe>(census, locals);
+=======
+    context.add<TraceProbe>(census, stops);
+    [[maybe_unused]] auto& locals = context.add<LocalsProbe>(census, stops);
+>>>>>>> Stashed changes
 }
 
 } // namespace loomglass::agent

@@ -6,6 +6,7 @@ namespace loomglass {
 
 void findDeadlocks(Inquiry& inquiry);
 void findExhaustedCarriers(Inquiry& inquiry);
+void findYieldSpins(Inquiry& inquiry);
 void findStalls(Inquiry& inquiry);
 void findCarrierHogs(Inquiry& inquiry);
 void findPins(Inquiry& inquiry);
@@ -18,6 +19,7 @@ void findThreadLocalBloat(Inquiry& inquiry);
 inline constexpr std::array findingRules{
     findDeadlocks,         //
     findExhaustedCarriers, //
+    findYieldSpins,        //
     findStalls,            //
     findCarrierHogs,       //
     findPins,              //

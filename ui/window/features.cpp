@@ -1,5 +1,7 @@
 #include "ui/window/features.h"
 
+#include "models/items/mount_columns.h"
+#include "ui/inspector/mounts_section.h"
 #include "ui/inspector/stack_section.h"
 #include "ui/inspector/waits_section.h"
 #include "ui/pages/compare_page.h"
@@ -7,6 +9,8 @@
 #include "ui/pages/locks/locks_page.h"
 #include "ui/pages/overview/overview_page.h"
 #include "ui/pages/threads/threads_page.h"
+#include "ui/pages/trace_page.h"
+#include "ui/pages/yields_page.h"
 #include "ui/window/export_actions.h"
 #include "ui/window/session_actions.h"
 
@@ -19,11 +23,15 @@ Features features() {
         {"Threads", Icon::Threads, "Every thread, and where it is", make<ThreadsPage>},
         {"Flame", Icon::Flame, "All stacks, merged", make<FlamePage>},
         {"Locks", Icon::Locks, "Who waits for what, and who holds it", make<LocksPage>},
+        {"Yields", Icon::Yields, "What runs on each carrier, and where it yields",
+         make<YieldsPage>},
+        {"Trace", Icon::Terminal, "The calls and yields of one thread", make<TracePage>},
         {"Compare", Icon::Clock, "What changed between two moments or files", make<ComparePage>},
     };
     all.sections = {
         make<WaitsSection>,
         make<StackSection>,
+        make<MountsSection>,
     };
     all.actions = {
         {Menu::File, makeCompareAction},
@@ -35,7 +43,9 @@ Features features() {
         endBanner,
         unlistedBanner,
         filterBanner,
+        frameWatchBanner,
     };
+    all.threadColumns = mountColumns();
     return all;
 }
 

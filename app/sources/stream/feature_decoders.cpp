@@ -1,10 +1,17 @@
 #include "app/sources/stream/heap_decoder.h"
 #include "app/sources/stream/stream_decoder.h"
+#include "app/sources/stream/trace_decoder.h"
+#include "app/sources/stream/yields_decoder.h"
 
 namespace loomglass {
 
 void addFeatureDecoders(StreamDecoder& decoder) {
+<<<<<<< Updated upstream
     addHeapDecoder(decoder);
+=======
+    addYieldsDecoder(decoder);
+    addTraceDecoder(decoder);
+>>>>>>> Stashed changes
 }
 
 } // namespace loomglass
