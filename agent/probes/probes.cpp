@@ -13,13 +13,9 @@ void addProbes(Context& context) {
     auto& census = context.add<CensusProbe>();
     [[maybe_unused]] auto& yields = context.add<YieldsProbe>(census);
     auto& stops = context.add<StopsProbe>(census);
-<<<<<<< Updated upstream
     auto& locals = context.add<LocalsProbe>(census, stops);
     context.add<HeapProbe>(census, locals);
-=======
     context.add<TraceProbe>(census, stops);
-    [[maybe_unused]] auto& locals = context.add<LocalsProbe>(census, stops);
->>>>>>> Stashed changes
 }
 
 } // namespace loomglass::agent

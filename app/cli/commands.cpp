@@ -8,13 +8,10 @@ CommandPtr makeRunCommand();
 CommandPtr makeSnapshotCommand();
 CommandPtr makeDiagnoseCommand();
 CommandPtr makeLocalsCommand();
-<<<<<<< Updated upstream
 CommandPtr makeHeapCommand();
 CommandPtr makeTagsCommand();
-=======
 CommandPtr makeYieldsCommand();
 CommandPtr makeTraceCommand();
->>>>>>> Stashed changes
 CommandPtr makeExportCommand();
 CommandPtr makeDiffCommand();
 
@@ -26,13 +23,10 @@ std::vector<CommandPtr> allCommands() {
     commands.push_back(makeSnapshotCommand());
     commands.push_back(makeDiagnoseCommand());
     commands.push_back(makeLocalsCommand());
-<<<<<<< Updated upstream
     commands.push_back(makeHeapCommand());
     commands.push_back(makeTagsCommand());
-=======
     commands.push_back(makeYieldsCommand());
     commands.push_back(makeTraceCommand());
->>>>>>> Stashed changes
     commands.push_back(makeExportCommand());
     commands.push_back(makeDiffCommand());
     return commands;

@@ -6,12 +6,9 @@
 namespace loomglass {
 
 void addFeatureDecoders(StreamDecoder& decoder) {
-<<<<<<< Updated upstream
     addHeapDecoder(decoder);
-=======
     addYieldsDecoder(decoder);
     addTraceDecoder(decoder);
->>>>>>> Stashed changes
 }
 
 } // namespace loomglass
