@@ -17,6 +17,9 @@ endforeach()
 loomglass_library(loomglass_protocol protocol)
 target_sources(loomglass_protocol PRIVATE ${schema_headers})
 target_include_directories(loomglass_protocol SYSTEM PUBLIC ${generated} ${FLATBUFFERS_INCLUDE_DIR})
+# The agent may need no library that the target's machine could lack.
+find_library(ZSTD_STATIC_LIBRARY libzstd.a REQUIRED)
+target_link_libraries(loomglass_protocol PRIVATE ${ZSTD_STATIC_LIBRARY} Boost::headers Threads::Threads)
 
 file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
 cmake_path(SET jdk_headers NORMALIZE ${javac}/../../include)
