@@ -1,5 +1,6 @@
 #include "app/session/file_session.h"
 
+#include "app/session/recording_session.h"
 #include "app/sources/dumps/dump_source.h"
 
 namespace loomglass {
@@ -24,6 +25,14 @@ private:
 } // namespace
 
 SessionPtr openFileSession(const std::vector<std::string>& paths, const Work& work) {
+    if (const auto recording = std::ranges::find_if(paths, isRecording); recording != paths.end()) {
+        if (paths.size() > 1) {
+            throw std::runtime_error(*recording +
+                                     " is a recording, which opens only by itself. To set it "
+                                     "beside another file, use Compare or `diff`.");
+        }
+        return openRecordingSession(*recording, work);
+    }
     return std::make_shared<DumpSession>(dumps::readDumpFiles(paths, work));
 }
 

@@ -1,7 +1,8 @@
 #include "app/session/live_session.h"
 
+#include "agent/protocol/recording_generated.h"
 #include "app/session/live_feature.h"
-#include "app/sources/stream/stream_decoder.h"
+#include "app/session/live_history.h"
 
 namespace loomglass {
 namespace {
@@ -10,14 +11,16 @@ class LiveSession : public Session {
 public:
     explicit LiveSession(LiveTarget target)
         : keepAlive_(std::move(target.keepAlive)),
+          history_(target.source, target.pid),
           link_(std::move(target.socket)),
           decoder_(target.source, target.pid, [this](SnapshotPtr snapshot) {
-              change([&] { history_.add(std::move(snapshot)); });
+              history_.add(std::move(snapshot));
+              notify();
           }) {
         const LiveContext context{
             link_, *this, target.source,
             [this](AgentLink::OnMessage tap) { taps_.push_back(std::move(tap)); },
-            [this] { change([] {}); }};
+            [this] { notify(); }};
         for (auto& port : makeLivePorts(context)) {
             addPort(std::move(port));
         }
@@ -26,9 +29,12 @@ public:
                 for (const auto& tap : taps_) {
                     tap(message);
                 }
+                if (history_.keep(message)) {
+                    link_.post(protocol::Message::pack(wire::DemandKeyframeT{}));
+                }
                 decoder_.feed(message);
             },
-            [this](std::string reason) { change([&] { endReason_ = std::move(reason); }); });
+            [this](std::string reason) { end(std::move(reason)); });
     }
 
     ~LiveSession() override {
@@ -36,19 +42,12 @@ public:
         dropPorts();
     }
 
-    SnapshotPtr latest() const override {
-        const std::scoped_lock lock(stateMutex_);
-        return history_.latest();
-    }
+    SnapshotPtr latest() const override { return history_.latest(); }
 
-    std::vector<Moment> moments() const override {
-        const std::scoped_lock lock(stateMutex_);
-        return history_.moments();
-    }
+    std::vector<Moment> moments() const override { return history_.moments(); }
 
-    SnapshotPtr at(WallTime time, const Work& /*work*/) const override {
-        const std::scoped_lock lock(stateMutex_);
-        return history_.at(time);
+    SnapshotPtr at(WallTime time, const Work& work) const override {
+        return history_.at(time, work);
     }
 
     std::string endReason() const override {
@@ -64,12 +63,15 @@ public:
     }
 
 private:
-    template <class Edit>
-    void change(Edit edit) {
+    void end(std::string reason) {
         {
             const std::scoped_lock lock(stateMutex_);
-            edit();
+            endReason_ = std::move(reason);
         }
+        notify();
+    }
+
+    void notify() {
         const std::scoped_lock lock(listenerMutex_);
         if (listener_) {
             listener_();
@@ -77,8 +79,8 @@ private:
     }
 
     std::shared_ptr<void> keepAlive_;
+    mutable LiveHistory history_;
     mutable std::mutex stateMutex_;
-    History history_;
     std::string endReason_;
     std::mutex listenerMutex_;
     std::function<void()> listener_;

@@ -2,6 +2,8 @@
 
 #include "models/store/snapshot.h"
 
+#include <deque>
+
 namespace loomglass {
 
 /// One point of the history strip.
@@ -10,10 +12,9 @@ struct Moment {
     StateCounts states{};
 };
 
-/// The past of one source. It stays within its limits by thinning out evenly over time.
+/// The newest snapshots of one source, as many as fit its budget.
 class History {
 public:
-    static constexpr std::size_t maxMoments = 4096;
     static constexpr std::size_t defaultBudget = std::size_t{64} << 20;
 
     /// `budget` bounds the memory that past snapshots hold beyond the newest.
@@ -21,9 +22,9 @@ public:
 
     void add(SnapshotPtr snapshot);
 
-    const std::vector<Moment>& moments() const { return moments_; }
+    std::vector<Moment> moments() const;
     SnapshotPtr latest() const { return kept_.empty() ? nullptr : kept_.back().snapshot; }
-    /// The last kept snapshot that is no later than `time`, else the first; null if there is none.
+    /// The last snapshot that is no later than `time`, else the first; null if there is none.
     SnapshotPtr at(WallTime time) const;
 
 private:
@@ -33,11 +34,9 @@ private:
         std::size_t bytes = 0;
     };
 
-    void dropDensest();
-
     std::size_t budget_;
-    std::vector<Moment> moments_;
-    std::vector<Kept> kept_;
+    std::size_t bytes_ = 0;
+    std::deque<Kept> kept_;
 };
 
 } // namespace loomglass
