@@ -14,7 +14,8 @@ struct PcDescription {
 };
 
 bool namesCompiledMethod(Address name) {
-    constexpr std::string_view compiled("nmethod", 8);
+    using namespace std::string_view_literals;
+    constexpr auto compiled = "nmethod\0"sv;
     const auto start = read<std::array<char, compiled.size()>>(name);
     const std::string_view text(start.data(), start.size());
     return text == compiled || text == "native n";

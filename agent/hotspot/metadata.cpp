@@ -128,7 +128,8 @@ std::vector<jvmtiLineNumberEntry> Metadata::lineTable(const Copy& body, std::siz
     }
     // Steps in bytecode and line: both in one byte, or after 0xFF in full. A zero ends them.
     jvmtiLineNumberEntry entry{};
-    for (std::size_t next = start; const auto step = body.at<std::uint8_t>(next++);) {
+    for (std::size_t next = start; body.at<std::uint8_t>(next) != 0;) {
+        const auto step = body.at<std::uint8_t>(next++);
         entry.start_location += step == 0xFF ? body.takeSigned(next) : step >> 3;
         entry.line_number += step == 0xFF ? body.takeSigned(next) : step & 7;
         lines.push_back(entry);
