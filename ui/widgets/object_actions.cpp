@@ -1,0 +1,9 @@
+#include "ui/widgets/object_actions.h"
+
+namespace loomglass {
+
+std::vector<ObjectAction> objectActions() {
+    return {};
+}
+
+} // namespace loomglass
