@@ -2,6 +2,8 @@
 
 #include "models/items/mount_columns.h"
 #include "ui/inspector/mounts_section.h"
+#include "ui/inspector/locals/locals_section.h"
+#include "ui/inspector/source/source_section.h"
 #include "ui/inspector/stack_section.h"
 #include "ui/inspector/waits_section.h"
 #include "ui/pages/compare_page.h"
@@ -13,6 +15,7 @@
 #include "ui/pages/yields_page.h"
 #include "ui/window/export_actions.h"
 #include "ui/window/session_actions.h"
+#include "ui/window/stops_banners.h"
 
 namespace loomglass {
 
@@ -31,6 +34,8 @@ Features features() {
     all.sections = {
         make<WaitsSection>,
         make<StackSection>,
+        make<LocalsSection>,
+        make<SourceSection>,
         make<MountsSection>,
     };
     all.actions = {
@@ -41,6 +46,8 @@ Features features() {
     };
     all.banners = {
         endBanner,
+        heldBanner,
+        breakpointsBanner,
         unlistedBanner,
         filterBanner,
         frameWatchBanner,
