@@ -2,9 +2,9 @@
 
 #include "agent/protocol/control_generated.h"
 #include "agent/server/log.h"
+#include "agent/server/own_threads.h"
 
 #include <poll.h>
-#include <pthread.h>
 #include <sys/socket.h>
 
 #include <thread>
@@ -13,7 +13,7 @@ namespace loomglass::agent {
 
 void Server::start() {
     std::thread([this] {
-        pthread_setname_np(pthread_self(), "Loomglass I/O");
+        enrolThread("Loomglass I/O");
         for (;;) {
             try {
                 serveOnce();

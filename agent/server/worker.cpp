@@ -1,8 +1,7 @@
 #include "agent/server/worker.h"
 
 #include "agent/server/log.h"
-
-#include <pthread.h>
+#include "agent/server/own_threads.h"
 
 #include <thread>
 
@@ -39,7 +38,7 @@ Worker::Task Worker::takeNext() {
 void Worker::run(JavaVM* vm) {
     std::string name = "Loomglass agent";
     JavaVMAttachArgs arguments{JNI_VERSION_1_8, name.data(), nullptr};
-    pthread_setname_np(pthread_self(), name.c_str());
+    enrolThread(name.c_str());
     JNIEnv* env = nullptr;
     for (;;) {
         const Task task = takeNext();

@@ -3,6 +3,7 @@
 #include "agent/probes/census/concurrent_map.h"
 #include "agent/protocol/control_generated.h"
 #include "agent/server/log.h"
+#include "agent/server/own_threads.h"
 
 namespace loomglass::agent {
 namespace {
@@ -41,10 +42,8 @@ std::string systemProperty(jvm::Jni jni, const char* name) {
 
 } // namespace
 
-std::chrono::nanoseconds threadCpuTime() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+std::chrono::nanoseconds Census::costSoFar() const {
+    return threadCpuTime() + stacks_.timeInJvm();
 }
 
 Census::Census(Context& context, jvm::Jni jni, jvm::Jvmti jvmti, jvm::Collections& collections)
@@ -227,7 +226,7 @@ std::unique_ptr<wire::Scheduler> Census::scheduler() const {
 
 void Census::publishEnd(Clock::time_point start, std::uint32_t tick) {
     const Clock::time_point now = Clock::now();
-    const auto cpu = threadCpuTime();
+    const auto cpu = agentCpuTime();
     wire::CensusEndT end;
     end.duration = (now - start).count();
     end.time = std::chrono::system_clock::now().time_since_epoch().count() - end.duration;

@@ -13,6 +13,8 @@ public:
 
     void take(const std::function<void(double)>& progress);
     void findUnlisted();
+    /// What counts against the budget: the worker's CPU time, and the pauses that it has caused.
+    std::chrono::nanoseconds costSoFar() const;
 
     /// A local reference to a thread that the last census met, or to any platform thread; else
     /// null. The time for a virtual thread does not depend on how many there are.
@@ -61,8 +63,5 @@ private:
     Clock::time_point lastEnd_ = Clock::now();
     Clock::duration cpuAtLastEnd_{};
 };
-
-/// The CPU time of the calling thread.
-std::chrono::nanoseconds threadCpuTime();
 
 } // namespace loomglass::agent

@@ -43,14 +43,16 @@ Census& CensusProbe::census(jvm::Jni jni) {
 void CensusProbe::takeCensus(jvm::Jni jni, const std::function<void(double)>& progress) {
     constexpr std::chrono::duration<double> shortestInterval(0.5);
     const auto start = Worker::Clock::now();
-    const auto cpuBefore = threadCpuTime();
+    // If even the first step fails, a watch must not try again at once.
+    nextDue_ = start + std::chrono::seconds(1);
+    const auto costBefore = census(jni).costSoFar();
     const auto space = [&] {
         const auto interval = std::max<std::chrono::duration<double>>(
-            shortestInterval, (threadCpuTime() - cpuBefore) / context_.options.cpuBudget);
+            shortestInterval, (census_->costSoFar() - costBefore) / context_.options.cpuBudget);
         nextDue_ = start + std::chrono::duration_cast<Worker::Clock::duration>(interval);
     };
     try {
-        census(jni).take(progress);
+        census_->take(progress);
     } catch (const std::exception&) {
         space();
         throw;

@@ -11,9 +11,11 @@ std::vector<JvmtiStack> JvmtiStacks::read(std::span<const jthread> threads) {
     const std::array twice{threads.front(), threads.front()};
     const auto asked = threads.size() == 1 ? std::span<const jthread>(twice) : threads;
     jvm::Allocated<jvmtiStackInfo> infos(jvmti_);
+    const auto start = std::chrono::steady_clock::now();
     jvmti_.check(jvmti_->GetThreadListStackTraces(static_cast<jint>(asked.size()), asked.data(),
                                                   deepest, infos.out()),
                  "GetThreadListStackTraces");
+    timeInJvm_ += std::chrono::steady_clock::now() - start;
     std::vector<JvmtiStack> stacks;
     for (const jvmtiStackInfo& info : std::span(infos.get(), threads.size())) {
         JvmtiStack& stack =

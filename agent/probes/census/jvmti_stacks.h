@@ -3,6 +3,7 @@
 #include "agent/hotspot/metadata.h"
 #include "agent/probes/census/symbol_table.h"
 
+#include <chrono>
 #include <unordered_map>
 
 namespace loomglass::agent {
@@ -40,6 +41,9 @@ public:
     /// For frames that another probe has taken. The result is good until the next census.
     JvmtiStack resolve(std::span<const jvmtiFrameInfo> frames);
 
+    /// Spent in `read`, waiting for the JVM to walk the stacks.
+    std::chrono::nanoseconds timeInJvm() const { return timeInJvm_; }
+
 private:
     struct Known {
         std::optional<hotspot::MethodBody> body;
@@ -53,6 +57,7 @@ private:
     SymbolTable& symbols_;
     const hotspot::Metadata* metadata_;
     std::unordered_map<jmethodID, Known> methods_;
+    std::chrono::nanoseconds timeInJvm_{};
 };
 
 } // namespace loomglass::agent
