@@ -9,7 +9,7 @@ foreach(schema ${schemas})
   add_custom_command(
     OUTPUT ${header}
     COMMAND ${FLATC} --cpp --cpp-std c++17 --scoped-enums --gen-name-strings --gen-object-api
-            --gen-compare -o ${generated}/agent/protocol ${schema}
+            --gen-compare --reflect-types -o ${generated}/agent/protocol ${schema}
     DEPENDS ${schema})
   list(APPEND schema_headers ${header})
 endforeach()

@@ -20,6 +20,8 @@ import java.util.concurrent.locks.LockSupport;
  *   <li>active: one in a hundred wakes ten times a second
  *   <li>churn: besides, short threads start and end all the time
  * </ul>
+ *
+ * <p>The property "depth" sets the depth of their recursion.
  */
 public final class Crowd {
     private static final Semaphore[] GATES = new Semaphore[64];
@@ -47,7 +49,7 @@ public final class Crowd {
 
     private static void start(int number) {
         int path = shape.equals("distinct") ? number : number % 64;
-        int depth = shape.equals("deep") ? 1000 : 23;
+        int depth = Integer.getInteger("depth", shape.equals("deep") ? 1000 : 23);
         Runnable task = () -> descend(depth, path, number);
         if (shape.equals("executors")) {
             if (number % 10 == 0) {
