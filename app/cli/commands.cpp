@@ -12,6 +12,7 @@ CommandPtr makeHeapCommand();
 CommandPtr makeTagsCommand();
 CommandPtr makeYieldsCommand();
 CommandPtr makeTraceCommand();
+CommandPtr makeRecordCommand();
 CommandPtr makeExportCommand();
 CommandPtr makeDiffCommand();
 
@@ -27,6 +28,7 @@ std::vector<CommandPtr> allCommands() {
     commands.push_back(makeTagsCommand());
     commands.push_back(makeYieldsCommand());
     commands.push_back(makeTraceCommand());
+    commands.push_back(makeRecordCommand());
     commands.push_back(makeExportCommand());
     commands.push_back(makeDiffCommand());
     return commands;

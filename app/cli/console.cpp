@@ -106,20 +106,20 @@ void Console::clearProgress() {
     }
 }
 
-bool Console::wait(double seconds, const Session& session) {
+bool Console::wait(double seconds, const Session& session, const std::function<bool()>& enough) {
     watching_ = true;
-    const bool complete = watch(seconds, session);
+    const bool complete = watch(seconds, session, enough);
     const std::scoped_lock lock(mutex_);
     watching_ = false;
     interrupt_ = {};
     return complete;
 }
 
-bool Console::watch(double seconds, const Session& session) {
+bool Console::watch(double seconds, const Session& session, const std::function<bool()>& enough) {
     using Seconds = std::chrono::duration<double>;
     const Work watching = work("Watching (Ctrl-C to stop)");
     const auto start = std::chrono::steady_clock::now();
-    while (!watching.stop.stop_requested()) {
+    while (!watching.stop.stop_requested() && !(enough && enough())) {
         if (const std::string reason = session.endReason(); !reason.empty()) {
             warn(reason);
             return false;

@@ -26,7 +26,8 @@ public:
     Work work(std::string activity);
     /// Watches for so long, or until the session ends or Ctrl-C is pressed. That cancels nothing,
     /// so the command can report what it has. With 0 there is no time limit. False if cut short.
-    bool wait(double seconds, const Session& session);
+    /// It also ends once `enough`, if there is one, says so.
+    bool wait(double seconds, const Session& session, const std::function<bool()>& enough = {});
 
     /// Several targets are files of one process.
     SessionPtr open(const std::vector<std::string>& targets);
@@ -37,7 +38,7 @@ public:
 
 private:
     void relayInterrupt(const std::stop_token& ending);
-    bool watch(double seconds, const Session& session);
+    bool watch(double seconds, const Session& session, const std::function<bool()>& enough);
     void showProgress(const std::string& activity, double share);
     void clearProgress();
 

@@ -14,6 +14,7 @@ struct FileSign {
 
 constexpr auto magicNumbers = std::to_array<FileSign>({
     {"JAVA PROFILE 1.0", "a heap dump (HPROF)"},
+    {"\x89LGR", "a Loomglass recording, which opens only as a file that is not packed or piped"},
     {{"FLR\0", 4}, "a Flight Recorder file (JFR)"},
     {"\xCA\xFE\xBA\xBE", "a Java class file"},
     {"\177ELF", "a program or a core dump (ELF)"},
