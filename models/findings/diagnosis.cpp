@@ -12,8 +12,10 @@ std::string carrierSentence(const Inquiry& inquiry) {
     const std::size_t carriers = inquiry.graph().carrierCount();
     const std::size_t pinned = inquiry.blockedCarriers();
     if (pinned > 0) {
-        return fmt::format("{} of {} {} pinned.", pinned, formatCount(carriers, "carrier"),
-                           byNumber(pinned, "is", "are"));
+        // A dump need not show what the other carriers do.
+        const bool maybeMore = inquiry.fromDumps() && pinned < carriers;
+        return fmt::format("{}{} of {} {} pinned.", maybeMore ? "At least " : "", pinned,
+                           formatCount(carriers, "carrier"), byNumber(pinned, "is", "are"));
     }
     return inquiry.fromDumps() ? "The dump shows no pinned carrier." : "No carrier is pinned.";
 }
