@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/reports/findings_report.h"
+#include "models/ports/yields.h"
 
 namespace loomglass::cli {
 namespace {
@@ -17,6 +18,7 @@ public:
         const SessionPtr session = console.open(target_);
         SnapshotPtr snapshot = console.look(*session);
         if (session->port<CensusPort>() != nullptr) {
+            const YieldsPort::Hold recording = session->port<YieldsPort>()->hold();
             snapshot = watch(console, *session, std::move(snapshot));
         }
         const Diagnosis diagnosis = diagnose(*session, snapshot, console.work("Analysing"));

@@ -1,5 +1,7 @@
 #include "app/reports/export_formats.h"
 #include "app/reports/json_writer.h"
+#include "models/analysis/site_ranking.h"
+#include "models/analysis/timeline.h"
 
 #include <fmt/core.h>
 
@@ -73,7 +75,60 @@ public:
         }
     }
 
+    /// The newest mounts of each carrier, on a track beside its sampled one.
+    void addSpans(const Timeline& timeline, const Work& work) {
+        // The viewer cannot load many more.
+        constexpr std::size_t mostSpans = 1'000'000;
+        constexpr ThreadId firstTrack = 1 << 30;
+        ThreadId track = firstTrack;
+        for (const TimelineLane& lane : timeline.lanes()) {
+            work.advance(1);
+            const std::size_t count = lane.spans.size();
+            const std::size_t kept = std::min(count, mostSpans / timeline.lanes().size());
+            nameTrack("thread_name", ++track,
+                      fmt::format("carrier #{} ({})", lane.spans.carrier(),
+                                  kept == count ? "exact"
+                                                : fmt::format("exact, the newest {} of {} mounts",
+                                                              kept, count)));
+            for (std::size_t i = count - kept; i < count; ++i) {
+                addSpan(timeline, track, lane.spans[i]);
+            }
+            if (lane.open) {
+                addSpan(timeline, track, *lane.open);
+            }
+        }
+        for (const SpanGap& gap : timeline.gaps()) {
+            event("i", gap.lost ? "mounts dropped from here" : "recording off from here", 0,
+                  gap.from, [&] { json_.field("s", "p"); });
+        }
+    }
+
 private:
+    void addSpan(const Timeline& timeline, ThreadId track, const Span& span) {
+        // A double has no room for the nanoseconds of a date.
+        const auto writeMicros = [&](std::string_view key, Duration time) {
+            json_.key(key);
+            json_.literal(fmt::format("{}.{:03}", time.count() / 1000, time.count() % 1000));
+        };
+        json_.object([&] {
+            json_.field("ph", "X");
+            json_.field("name", fmt::format("{}#{}", span.pinned ? "pinned: " : "", span.thread()));
+            json_.field("pid", pid_);
+            json_.field("tid", track);
+            writeMicros("ts", span.start().time_since_epoch());
+            writeMicros("dur", span.length());
+            json_.object("args", [&] {
+                json_.field("thread", span.thread());
+                json_.field("left", nameOf(span.reason));
+                const YieldSample* sample = timeline.sampleIn(span, SampleKind::Leaving);
+                if (const Frame* frame = timeline.snapshot().symbols.titleFrame(
+                        sample != nullptr ? sample->stack : 0)) {
+                    json_.field("frame", toString(*frame));
+                }
+            });
+        });
+    }
+
     static std::int64_t micros(WallTime time) {
         return time.time_since_epoch() / std::chrono::microseconds(1);
     }
@@ -155,6 +210,9 @@ void writePerfettoTrace(std::ostream& out, const ExportRequest& request, const W
             trace.addCounts({last.time, last.stateCounts});
             trace.addLook(last);
             trace.endMounts();
+            if (last.yields) {
+                trace.addSpans(Timeline(request.snapshot), work);
+            }
         });
     });
 }

@@ -4,6 +4,14 @@
 #include <fmt/core.h>
 
 namespace loomglass {
+namespace {
+
+std::string hogTimeWords(const Inquiry& inquiry, ThreadIndex hog) {
+    const Duration time = inquiry.mountedFor(hog);
+    return inquiry.mountIsTimed(hog) ? " for " + formatDuration(time) : inquiry.forAtLeast(time);
+}
+
+} // namespace
 
 void findCarrierHogs(Inquiry& inquiry) {
     constexpr std::size_t maxHogsCited = 8;
@@ -25,26 +33,23 @@ void findCarrierHogs(Inquiry& inquiry) {
     std::ranges::sort(hogs, std::greater(),
                       [&](ThreadIndex index) { return inquiry.mountedFor(index); });
 
-    Finding finding{.kind = "carrier-hog",
-                    .severity = Severity::Warning,
-                    .title = "Busy threads keep the carriers",
-                    .summary = fmt::format("{} {} kept {} of {} without unmounting, {}{}{}. {}.",
-                                           formatCount(std::ssize(hogs), "running thread"),
-                                           byNumber(hogs.size(), "has", "have"), hogs.size(),
-                                           formatCount(graph.carrierCount(), "carrier"),
-                                           threadWords(inquiry.snapshot(), hogs.front()),
-                                           inquiry.forAtLeast(inquiry.mountedFor(hogs.front())),
-                                           inquiry.at(inquiry.site(hogs.front())),
-                                           capitalised(inquiry.queueClause())),
-                    .advice =
-                        "Virtual threads are not time-sliced. Run long computations on a pool of "
-                        "platform threads, or call Thread.yield() in the loop."};
+    Finding finding{
+        .kind = "carrier-hog",
+        .severity = Severity::Warning,
+        .title = "Busy threads keep the carriers",
+        .summary = fmt::format(
+            "{} {} kept {} of {} without unmounting, {}{}{}. {}.",
+            formatCount(std::ssize(hogs), "running thread"), byNumber(hogs.size(), "has", "have"),
+            hogs.size(), formatCount(graph.carrierCount(), "carrier"),
+            threadWords(inquiry.snapshot(), hogs.front()), hogTimeWords(inquiry, hogs.front()),
+            inquiry.at(inquiry.site(hogs.front())), capitalised(inquiry.queueClause())),
+        .advice = "Virtual threads are not time-sliced. Run long computations on a pool of "
+                  "platform threads, or call Thread.yield() in the loop."};
     for (const ThreadIndex& hog : std::span(hogs).first(std::min(maxHogsCited, hogs.size()))) {
         const Carrier* carrier = graph.carrierUnder(hog);
         inquiry.cite(finding,
                      fmt::format("{} has been mounted{}{} and is running{}",
-                                 threadWords(inquiry.snapshot(), hog),
-                                 inquiry.forAtLeast(inquiry.mountedFor(hog)),
+                                 threadWords(inquiry.snapshot(), hog), hogTimeWords(inquiry, hog),
                                  carrier != nullptr && carrier->cpuTime
                                      ? fmt::format(", has used {} of CPU",
                                                    formatDuration(carrier->cpuSinceMounted))

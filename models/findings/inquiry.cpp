@@ -1,6 +1,7 @@
 #include "models/findings/inquiry.h"
 
 #include "models/analysis/groups.h"
+#include "models/analysis/timeline.h"
 #include "models/store/figures.h"
 
 #include <fmt/core.h>
@@ -36,7 +37,18 @@ Duration Inquiry::longestWait(Threads threads) const {
 
 Duration Inquiry::mountedFor(ThreadIndex index) const {
     const Carrier* carrier = graph_.carrierUnder(index);
-    return carrier == nullptr ? waited(index) : snapshot().age(carrier->mountedSince);
+    if (carrier == nullptr) {
+        return waited(index);
+    }
+    const Duration seen = snapshot().age(carrier->mountedSince);
+    const std::optional<Span> mount = currentMount(snapshot(), *carrier);
+    return !mount ? seen : mount->cut ? std::max(seen, mount->length()) : mount->length();
+}
+
+bool Inquiry::mountIsTimed(ThreadIndex index) const {
+    const Carrier* carrier = graph_.carrierUnder(index);
+    const auto mount = carrier != nullptr ? currentMount(snapshot(), *carrier) : std::nullopt;
+    return mount && !mount->cut;
 }
 
 bool Inquiry::blocksCarrier(ThreadIndex index) const {

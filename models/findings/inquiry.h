@@ -35,8 +35,9 @@ public:
     Duration longestWait(Threads threads) const;
     /// It has shown no progress for `lasting`, or this is a dump, which cannot tell.
     bool lasted(ThreadIndex index) const { return oneLook() || waited(index) >= lasting; }
-    /// For how long every look has found it on its carrier.
+    /// For how long it has been on its carrier: by its events if `mountIsTimed`, else at least.
     Duration mountedFor(ThreadIndex index) const;
+    bool mountIsTimed(ThreadIndex index) const;
     /// It is mounted and waits there: pinned, or in a native call that uses next to no CPU.
     bool blocksCarrier(ThreadIndex index) const;
     std::size_t blockedCarriers() const;

@@ -51,6 +51,10 @@ void reportPins(Inquiry& inquiry, Inquiry::Threads alike, PinSpan span) {
                         (pinOf(graph, first).frame ? "" : inquiry.at(inquiry.site(first)))));
     citePins(inquiry, finding, alike);
     const std::size_t behind = inquiry.citeBehind(finding);
+    if (inquiry.mountIsTimed(first)) {
+        finding.summary +=
+            fmt::format("It was mounted {} ago. ", formatDuration(inquiry.mountedFor(first)));
+    }
     if (inquiry.oneLook()) {
         finding.summary += "One dump cannot tell for how long.";
     } else if (span == PinSpan::AtEveryLook) {

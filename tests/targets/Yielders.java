@@ -73,6 +73,10 @@ public class Yielders {
                 perform("storm", words);
                 Thread.sleep(500);
             }
+            case "hog" -> {
+                storming = true;
+                STORM.addAll(start(threads, Yielders::hog));
+            }
             case "calm" -> {
                 storming = false;
                 join(STORM);
@@ -110,6 +114,12 @@ public class Yielders {
             Thread.yield();
         }
         SPINS.add(spins);
+    }
+
+    static void hog() {
+        while (storming) {
+            Thread.onSpinWait();
+        }
     }
 
     static void enterAndWait() throws InterruptedException {
