@@ -131,7 +131,6 @@ void VariableModel::fetchMore(const QModelIndex& parent) {
 
 QVariant VariableModel::data(const QModelIndex& index, int role) const {
     const Variable& variable = nodeAt(index).variable;
-    const bool noValue = variable.value.empty();
     switch (index.isValid() ? role : -1) {
     case Qt::DisplayRole:
         return index.column() == NameColumn    ? oneLine(variable.name)
@@ -141,9 +140,7 @@ QVariant VariableModel::data(const QModelIndex& index, int role) const {
         return plainTip(toQString(variable.type + " " + variable.name).trimmed() + u'\n' +
                         variableValueText(variable).left(1000));
     case CodeRole:
-        return index.column() == ValueColumn && !noValue;
-    case DimRole:
-        return index.column() == TypeColumn || (noValue && index.column() == ValueColumn);
+        return index.column() == ValueColumn && !variable.value.empty();
     default:
         return {};
     }

@@ -183,15 +183,27 @@ public class LocalsSubject {
         return inlined(seed) + point.x() + point.y() + zero + (long) half;
     }
 
+    /** The rare branch makes the frame an interpreted one, with zeros for what was dropped. */
+    static int deoptimised(int seed) {
+        int dropped = seed + 1;
+        total = dropped;
+        int kept = 0;
+        if (seed < 0) {
+            maybePark();
+        }
+        return kept;
+    }
+
     /** Needs -Xbatch. */
     static void compiled() throws Exception {
         for (int i = 0; i < 30_000; i++) {
             parking = i % 2 == 0;
             LockSupport.unpark(Thread.currentThread());
-            total = hot(i);
+            total = hot(i) + deoptimised(i);
         }
         parking = true;
         awaitParked(start(Thread.ofVirtual(), "hot", () -> total = hot(11)));
+        awaitParked(start(Thread.ofVirtual(), "deoptimised", () -> total = deoptimised(-8)));
         System.out.println("READY");
         INPUT.read();
     }

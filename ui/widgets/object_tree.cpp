@@ -1,16 +1,42 @@
 #include "ui/widgets/object_tree.h"
 
-#include "models/items/text.h"
+#include "models/items/table_model.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/object_actions.h"
+#include "ui/widgets/painting.h"
 
 #include <QHeaderView>
 #include <QMenu>
+#include <QPainter>
+#include <QStyledItemDelegate>
 
 namespace loomglass {
 namespace {
 
 constexpr int mostObjectRows = 14;
+
+/// The value comes first, and the declared type gets the room that is left.
+class ValueAndTypeDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        constexpr int narrowestType = 40;
+        const Colors& colors = theme().colors();
+        const bool known = index.data(CodeRole).toBool();
+        QRect area = option.rect.adjusted(0, 0, -space::xs, 0);
+        painter->save();
+        paintText(*painter, area, index.data().toString(),
+                  known ? TextStyle::Code : TextStyle::Body, known ? colors.text : colors.dimText);
+        if (area.width() >= narrowestType) {
+            paintText(*painter, area,
+                      index.siblingAtColumn(VariableModel::TypeColumn).data().toString(),
+                      TextStyle::Small, colors.dimText, Qt::AlignRight);
+        }
+        painter->restore();
+    }
+};
 
 } // namespace
 
@@ -20,6 +46,8 @@ ObjectTree::ObjectTree(Workspace& workspace, const QString& accessibleName, Vari
     setSortingEnabled(false);
     setHeaderHidden(true);
     setRootIsDecorated(true);
+    setColumnHidden(VariableModel::TypeColumn, true);
+    setItemDelegateForColumn(VariableModel::ValueColumn, new ValueAndTypeDelegate(this));
     setIndentation(space::m);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     fitRows(mostObjectRows);
@@ -77,13 +105,10 @@ void ObjectTree::resizeEvent(QResizeEvent* event) {
 }
 
 void ObjectTree::fitColumns() {
-    // The hints leave more room around the text than a narrow pane can spare.
-    const auto fit = [&](int column, int percent) {
-        setColumnWidth(column, std::min(sizeHintForColumn(column) - space::l,
-                                        viewport()->width() * percent / 100));
-    };
-    fit(VariableModel::NameColumn, 38);
-    fit(VariableModel::TypeColumn, 20);
+    // The hint leaves more room around the text than a narrow pane can spare.
+    setColumnWidth(VariableModel::NameColumn,
+                   std::min(sizeHintForColumn(VariableModel::NameColumn) - space::m,
+                            viewport()->width() * 2 / 5));
     updateGeometry();
 }
 

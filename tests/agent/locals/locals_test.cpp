@@ -226,6 +226,8 @@ TEST_P(Locals, SaysWhatTheCompilerDropped) {
     EXPECT_EQ(
         attached.values("hot", "inlined"),
         (Shown{{"seed", "<optimised away>"}, {"kept", "33"}, {"dropped", "<optimised away>"}}));
+    EXPECT_THAT(attached.values("deoptimised", "deoptimised"),
+                IsSupersetOf(Shown{{"dropped", "<optimised away>"}, {"kept", "0"}}));
 
     const Scene full(jdk(), {"compiled"}, Agent::Full, flags);
     EXPECT_THAT(full.values("hot", "hot"),

@@ -77,7 +77,11 @@ void LocalsSection::present(const Subject& subject) {
         shown_ = {};
         showOnly(reason);
     } else if (wanted != before) {
-        if (wanted.place != before.place || (wanted.thread != before.thread && !subject.isGroup)) {
+        const auto activation = [](const FramePlace& place) {
+            return std::tuple(place.stackSize - place.depth, place.className, place.method);
+        };
+        if (activation(wanted.place) != activation(before.place) ||
+            (wanted.thread != before.thread && !subject.isGroup)) {
             showOnly("Reading…");
         }
         read();
