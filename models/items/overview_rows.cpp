@@ -13,7 +13,7 @@ public:
     using TableModel::TableModel;
 
     QVariant data(const QModelIndex& index, int role) const override {
-        const bool idle = index.isValid() && at(index.row()).thread == 0;
+        const bool idle = index.isValid() && at(index.row()).idle;
         return idle && role == StateRole ? QVariant() : TableModel::data(index, role);
     }
 };
@@ -43,6 +43,12 @@ std::vector<CarrierRow> carrierRows(const Diagnosis& diagnosis) {
                 row.doing = dotted({frame ? shortName(snapshot.symbols.frame(*frame)) : row.doing,
                                     oneLine(pinWords(graph, *index))});
             }
+        } else if (carrier.mounted != 0
+                       ? !index
+                       : !self || snapshot.threads[*self].state == ThreadState::Unknown) {
+            row.threadName = "not listed";
+        } else {
+            row.idle = true;
         }
         rows.push_back(std::move(row));
     }
@@ -51,14 +57,15 @@ std::vector<CarrierRow> carrierRows(const Diagnosis& diagnosis) {
 
 TableModel<CarrierRow>* carrierModel(QObject* parent) {
     using Row = const CarrierRow&;
-    const auto idle = [](Row row) { return row.thread == 0; };
     return new CarrierModel(
         {{.title = "Carrier", .text = &CarrierRow::name},
          {.title = "State",
-          .text = [](Row row) { return row.thread == 0 ? "idle" : toQString(nameOf(row.state)); },
+          .text = [](Row row) { return row.idle ? "idle" : toQString(nameOf(row.state)); },
           .state = &CarrierRow::state,
-          .dim = idle},
-         {.title = "Thread", .text = &CarrierRow::threadName},
+          .dim = &CarrierRow::idle},
+         {.title = "Thread",
+          .text = &CarrierRow::threadName,
+          .dim = [](Row row) { return row.thread == 0; }},
          {.title = "Where", .text = &CarrierRow::doing, .code = true},
          {.title = "Mounted",
           .text =
@@ -101,7 +108,7 @@ ViewSummary summarise(const View& view) {
     return summary;
 }
 
-TableModel<GroupRow>* groupModel(QObject* parent, const std::function<QString(GroupKey)>& badge) {
+TableModel<GroupRow>* groupModel(QObject* parent, const std::function<Badge(GroupKey)>& badge) {
     using Row = const GroupRow&;
     return new TableModel<GroupRow>(
         {{.title = "Threads",
@@ -115,7 +122,10 @@ TableModel<GroupRow>* groupModel(QObject* parent, const std::function<QString(Gr
           .text = &GroupRow::title,
           .tooltip = [](Row row) { return dotted({row.title, row.place}); },
           .code = true},
-         {.title = "Finding", .text = [badge](Row row) { return badge(row.group.key); }}},
+         {.title = "Finding",
+          .text = [badge](Row row) { return badge(row.group.key).text; },
+          .tooltip = [badge](Row row) { return badge(row.group.key).tooltip; },
+          .badge = [badge](Row row) { return badge(row.group.key).tone; }}},
         parent, [](Row row) {
             return QString::number(row.group.key.stack) + toQString(nameOf(row.group.key.state));
         });

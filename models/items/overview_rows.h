@@ -8,8 +8,9 @@ namespace loomglass {
 
 struct CarrierRow {
     QString name;
-    /// The thread on it; 0 if it is idle.
+    /// The thread on it; 0 if there is none, or the source does not list it.
     ThreadId thread = 0;
+    bool idle = false;
     QString threadName;
     ThreadState state = ThreadState::Unknown;
     /// Where that thread is, and what pins it.
@@ -38,7 +39,7 @@ struct ViewSummary {
 };
 
 ViewSummary summarise(const View& view);
-/// `badge` gives the word for a group's finding, if it has one.
-TableModel<GroupRow>* groupModel(QObject* parent, const std::function<QString(GroupKey)>& badge);
+/// `badge` gives that of a group's finding, or an empty one.
+TableModel<GroupRow>* groupModel(QObject* parent, const std::function<Badge(GroupKey)>& badge);
 
 } // namespace loomglass

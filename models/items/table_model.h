@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/items/badge.h"
 #include "models/items/text.h"
 
 #include <QAbstractTableModel>
@@ -18,7 +19,9 @@ enum TableRole : int {
     /// True: the cell is code.
     CodeRole,
     /// True: the cell is dimmed.
-    DimRole
+    DimRole,
+    /// A `Tone` as an int: the cell's text, if it has any, is a badge.
+    BadgeRole
 };
 
 /// Only `title` and `text` are needed.
@@ -35,6 +38,7 @@ struct TableColumn {
     std::function<double(const Row&)> share;
     std::function<bool(const Row&)> dim;
     bool code = false;
+    std::function<Tone(const Row&)> badge;
 };
 
 /// A table over a vector. It sorts on the GUI thread, so it is for up to some thousands of rows.
@@ -121,6 +125,8 @@ public:
             return column.code;
         case DimRole:
             return column.dim && column.dim(row);
+        case BadgeRole:
+            return column.badge ? static_cast<int>(column.badge(row)) : QVariant();
         default:
             return {};
         }

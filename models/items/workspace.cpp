@@ -25,12 +25,20 @@ std::vector<Badge> gatherBadges(const std::map<QString, BadgeSource>& sources, A
 } // namespace
 
 Workspace::Workspace(SessionPtr session) : session_(std::move(session)) {
-    track(viewJob_, "Reading threads");
     connect(&viewJob_, &Job::finished, this, [this] {
+        returnToShownQuery();
         if (viewStale_) {
             updateView();
         }
     });
+    connect(&viewJob_, &Job::started, this, [this] {
+        // To cancel the first view would leave nothing to show.
+        if (view_) {
+            emit trackedJobStarted(&viewJob_, "Reading threads");
+        }
+    });
+    connect(&viewJob_, &Job::failed, this,
+            [this](const QString& why) { announce(why, Tone::Critical); });
     session_->onChange([this] {
         if (!newsPending_.exchange(true)) {
             QMetaObject::invokeMethod(this, &Workspace::onSessionNews, Qt::QueuedConnection);
@@ -172,9 +180,28 @@ void Workspace::updateView() {
         },
         [this](ViewPtr view) {
             view_ = std::move(view);
+            // Text that makes no sense is not the filter's, but the last that did still is.
+            const QString text = filterError_.isEmpty() ? filterText_ : shownQuery_.filterText;
+            shownQuery_ = {text, filter_, threadSetLabel_, threadSet_, pastTime_, range_};
             updateSubject();
             emit viewChanged();
         });
+}
+
+/// A view that was cancelled, or failed, leaves the last one on show, which the filter and the time
+/// must describe.
+void Workspace::returnToShownQuery() {
+    const Query shown = shownQuery_;
+    if (filter_ != shown.filter || threadSet_ != shown.threadSet) {
+        std::tie(filterText_, filter_, threadSetLabel_, threadSet_) =
+            std::tie(shown.filterText, shown.filter, shown.threadSetLabel, shown.threadSet);
+        filterError_.clear();
+        emit filterChanged();
+    }
+    if (pastTime_ != shown.pastTime || range_ != shown.range) {
+        std::tie(pastTime_, range_) = std::tie(shown.pastTime, shown.range);
+        emit timeChanged();
+    }
 }
 
 void Workspace::select(const Selection& selection) {

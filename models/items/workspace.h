@@ -116,10 +116,21 @@ signals:
     void announced(const QString& text, loomglass::Tone tone);
 
 private:
+    /// What a view is made from, besides the data.
+    struct Query {
+        QString filterText;
+        Filter filter;
+        QString threadSetLabel;
+        std::shared_ptr<const std::vector<ThreadId>> threadSet;
+        std::optional<WallTime> pastTime;
+        std::optional<TimeRange> range;
+    };
+
     void onSessionNews();
     void takeNewest();
     void updateWatching();
     void updateView();
+    void returnToShownQuery();
     void updateSubject();
 
     SessionPtr session_;
@@ -127,6 +138,7 @@ private:
     SnapshotPtr newest_;
     std::vector<Moment> moments_;
     ViewPtr view_;
+    Query shownQuery_;
     bool viewStale_ = false;
 
     bool frozen_ = false;

@@ -73,7 +73,7 @@ TEST_F(DumpWindow, ComparesWithAnotherFileInTheOrderOfTime) {
     answerFileDialog(later);
     awaitText("jdk25.json → jdk25-later.json");
     auto& changes = find<Table>("Groups that changed");
-    EXPECT_EQ(changes.model()->index(0, 4).data().toString().toStdString(), "grew +2");
+    EXPECT_EQ(changes.model()->index(0, 4).data().toString().toStdString(), "+2");
     QTest::mouseClick(changes.viewport(), Qt::LeftButton, {}, {40, 10});
     awaitText("Its stack");
     EXPECT_TRUE(workspace().selection().empty());

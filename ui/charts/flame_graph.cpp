@@ -12,9 +12,15 @@
 namespace loomglass {
 namespace {
 
-constexpr int flameRow = 22;
+constexpr int flameRow = 24;
 constexpr int flameMargin = space::m;
 constexpr double narrowestFlameBox = 1.5;
+
+/// A class keeps its hue, which is far from the amber of a match.
+QColor flameHue(std::string_view method) {
+    constexpr std::array<QRgb, 6> hues{0x5b6cf0, 0x2f9be0, 0x1fb0a6, 0x9465e8, 0xd060c0, 0x46b06a};
+    return hues[std::hash<std::string_view>()(method.substr(0, method.rfind('.'))) % hues.size()];
+}
 
 } // namespace
 
@@ -105,13 +111,10 @@ void FlameGraph::paintBox(QPainter& painter, const FlameBox& box, bool marked) c
     const bool faded =
         matches_.empty() ? (*tree_)[box.node].depth < (*tree_)[zoom_].depth : !matched;
     const bool plain = label.jdk || box.node == CallTree::root;
-    // Neighbours differ a little, and a method keeps its shade.
-    const float shade =
-        0.26F + 0.04F * static_cast<float>(std::hash<std::string>()(label.name) % 5);
     const QRectF rect = rectOf(box).adjusted(0, 0, -1, -1);
     painter.fillRect(rect, matched ? tinted(colors.warning, 0.45F)
-                                   : tinted(plain ? colors.dimText : colors.accent,
-                                            (plain ? 0.2F : shade) * (faded ? 0.45F : 1)));
+                                   : tinted(plain ? colors.dimText : flameHue(label.name),
+                                            (plain ? 0.2F : 0.42F) * (faded ? 0.45F : 1)));
     if (box.node == current_ && (hasFocus() || current_ != CallTree::root)) {
         painter.setPen(QPen(colors.text, 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
         painter.drawRect(rect.adjusted(1, 1, -1, -1));
@@ -218,6 +221,8 @@ void FlameGraph::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction("Zoom in", this, [this] { zoomTo(current_); });
+    menu->addAction("Zoom out", this, [this] { zoomTo(CallTree::root); })
+        ->setEnabled(zoom_ != CallTree::root);
     menu->addAction("Copy", this, [this] { copyToClipboard(describe(current_)); });
     emit menuOpening(menu);
     menu->popup(event->globalPos());

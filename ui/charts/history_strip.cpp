@@ -19,6 +19,17 @@ std::uint32_t threadsAt(const Moment& moment) {
     return std::accumulate(moment.states.begin(), moment.states.end(), 0U);
 }
 
+/// The median time from one moment to the next. There must be two.
+Duration usualPace(const std::vector<Moment>& moments) {
+    std::vector<Duration> steps;
+    for (std::size_t i = 1; i < moments.size(); ++i) {
+        steps.push_back(moments[i].time - moments[i - 1].time);
+    }
+    const auto median = steps.begin() + std::ssize(steps) / 2;
+    std::ranges::nth_element(steps, median);
+    return *median;
+}
+
 QString momentText(const Moment& moment) {
     QString text = dotted({clockText(moment.time), countText(threadsAt(moment), "virtual thread")});
     for (std::size_t state = 0; state < stateNames.size(); ++state) {
@@ -89,13 +100,18 @@ void HistoryStrip::paintBars(QPainter& painter) const {
     const auto& moments = workspace_.moments();
     const double peak = std::max(1U, threadsAt(std::ranges::max(moments, {}, threadsAt)));
     const int count = static_cast<int>(moments.size());
-    const int lastLeft = xOf(moments.back().time);
-    const int lastWidth = count > 1 ? std::max(2, (lastLeft - plot().left()) / (count - 1))
-                          : workspace_.session()->port<CensusPort>() ? space::xl
-                                                                     : plot().width();
-    for (int i = 0, left = plot().left(); i < count; ++i) {
-        const int right = i + 1 < count ? xOf(moments[i + 1].time) : lastLeft + lastWidth;
-        const int width = right - left - (right - left > space::s ? 1 : 0);
+    const Duration pace = count > 1 ? usualPace(moments)
+                          : workspace_.session()->port<CensusPort>()
+                              ? std::chrono::milliseconds(500)
+                              : axis().to - axis().from;
+    for (int i = 0; i < count; ++i) {
+        // Time in which nobody looked, such as a freeze, stays blank.
+        const WallTime time = moments[i].time;
+        const bool followed = i + 1 < count && moments[i + 1].time - time <= 6 * pace;
+        const int left = xOf(time);
+        const int right =
+            followed ? xOf(moments[i + 1].time) : std::max(left + 1, xOf(time + pace));
+        const int width = right - left - (right - left > 2 * space::xl ? 1 : 0);
         double below = 0;
         for (std::size_t state = 0; width > 0 && state < stateNames.size(); ++state) {
             const int from = qRound(below / peak * plot().height());
@@ -104,7 +120,6 @@ void HistoryStrip::paintBars(QPainter& painter) const {
             painter.fillRect(left, plot().height() - to, width, to - from,
                              theme().color(static_cast<ThreadState>(state)));
         }
-        left = right;
     }
 }
 

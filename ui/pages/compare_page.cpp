@@ -47,8 +47,11 @@ TableColumn<CompareRow> growthColumn() {
     return {.title = "Change",
             .text =
                 [](const CompareRow& row) {
-                    return toQString(nameOf(row.group.change())) +
-                           (row.group.growth() > 0 ? " +" : " ") + countText(row.group.growth());
+                    const GroupChange& group = row.group;
+                    return QString(group.before == 0  ? "new "
+                                   : group.after == 0 ? "gone "
+                                                      : "") +
+                           (group.growth() > 0 ? "+" : "−") + countText(std::abs(group.growth()));
                 },
             .number = [](const CompareRow& row) { return row.group.growth(); }};
 }
@@ -132,6 +135,9 @@ ComparePage::ComparePage(Workspace& workspace)
 
 Table* ComparePage::makeTable(const QString& name, TableModel<Row>* model) {
     auto* table = new Table(name, model);
+    for (int column = 1; column < model->columnCount(); ++column) {
+        table->setColumnWidth(column, column == 1 || column == 4 ? 96 : 80);
+    }
     connect(table, &Table::picked, this,
             [this, model](const QModelIndex& index) { pick(model->at(index.row())); });
     return table;

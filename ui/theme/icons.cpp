@@ -48,6 +48,12 @@ Glyph glyphOf(Icon icon) {
                 glyphArc({8, 5}, 3, 0, 180)};
     case Icon::Yields:
         return {{line({{1.5, 12}, {5, 12}, {5, 4}, {10, 4}, {10, 12}, {14.5, 12}})}};
+    case Icon::Trace:
+        return {{across(3.5, 2, 14), line({{3.5, 3.5}, {3.5, 8}, {12, 8}}),
+                 line({{7, 8}, {7, 12.5}, {14, 12.5}})}};
+    case Icon::Compare:
+        return {{across(5, 2.5, 13), line({{10.5, 2.5}, {13, 5}, {10.5, 7.5}}), across(11, 3, 13.5),
+                 line({{5.5, 8.5}, {3, 11}, {5.5, 13.5}})}};
     case Icon::Heap:
         return {{box(2, 8.5, 6, 5.5), box(8, 8.5, 6, 5.5), box(5, 3, 6, 5.5)}};
     case Icon::Record:

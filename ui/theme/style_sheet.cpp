@@ -10,6 +10,8 @@ constexpr const char* styleRules = R"(
 QPushButton[look=choice] { background: @surface; border-radius: 8px; }
 QPushButton[look=choice]:hover, QPushButton[look=choice]:focus { border-color: @accent; }
 [look=rule], QSplitter::handle { background: @border; }
+QSplitter::handle:horizontal { width: 1px; }
+QSplitter::handle:vertical { height: 1px; }
 QLabel[look=dim] { color: @dimText; }
 QLabel[look=accent] { color: @accent; }
 QLabel[look=good] { color: @good; }
@@ -51,15 +53,25 @@ QLineEdit, QPlainTextEdit { background: @surface; border: 1px solid @border; bor
                             padding: 4px 6px; }
 QLineEdit:focus { border-color: @accent; }
 QLineEdit[look=critical] { border-color: @critical; }
-QComboBox { padding: 4px 8px; }
+QComboBox { background: @raised; border: 1px solid @border; border-radius: 6px; padding: 5px 8px;
+            combobox-popup: 0; }
+QComboBox:editable { background: @surface; }
+QComboBox:focus { border-color: @accent; }
+QComboBox::drop-down { border: none; width: 24px; }
+QComboBox::down-arrow { image: url(:/chevron-down.png); width: 16px; height: 16px; }
+QComboBox QListView { background: @raised; border: 1px solid @border; padding: 4px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QFileDialog { min-width: 820px; min-height: 480px; }
 
 QTreeView, QListView, QScrollArea { border: none; outline: none; }
 QHeaderView { background: @surface; }
 QHeaderView::section { background: @surface; color: @dimText; font-size: 12px; border: none;
                        border-bottom: 1px solid @border; padding: 5px 0 5px 8px; }
 QHeaderView::section:hover { color: @text; border-right: 1px solid @border; }
-QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: margin; width: 8px; height: 6px;
-                                                 subcontrol-position: top center; }
+QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: margin; width: 11px; height: 11px;
+                                                 subcontrol-position: top center; top: -2px; }
+QHeaderView::up-arrow { image: url(:/chevron-up.png); }
+QHeaderView::down-arrow { image: url(:/chevron-down.png); }
 QAbstractScrollArea::corner { background: transparent; }
 QScrollBar { background: @surface; width: 12px; height: 12px; }
 QScrollBar::handle { background: @border; border-radius: 3px; margin: 3px; }

@@ -31,6 +31,10 @@ public:
         QRect area = option.rect.adjusted(space::s, 0, -space::s, 0);
         if (const QVariant state = index.data(StateRole); state.isValid()) {
             paintState(*painter, area, static_cast<ThreadState>(state.toInt()));
+        } else if (const QVariant tone = index.data(BadgeRole);
+                   tone.isValid() && !index.data().toString().isEmpty()) {
+            paintBadge(*painter, area,
+                       {index.data().toString(), {}, static_cast<Tone>(tone.toInt())});
         } else {
             const bool right = (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignRight) != 0;
             paintText(*painter, area, index.data().toString(),

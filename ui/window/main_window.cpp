@@ -94,10 +94,12 @@ void MainWindow::makeOtherMenus() {
 }
 
 void MainWindow::askForFiles() {
-    const QStringList paths = QFileDialog::getOpenFileNames(this, "Open dumps or a recording");
-    if (!paths.isEmpty()) {
-        open({Opening::Kind::Files, paths});
-    }
+    auto* dialog = new QFileDialog(this, "Open dumps or a recording");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    connect(dialog, &QFileDialog::filesSelected, this,
+            [this](const QStringList& paths) { open({Opening::Kind::Files, paths}); });
+    dialog->open();
 }
 
 void MainWindow::askForLaunch() {

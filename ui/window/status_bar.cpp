@@ -70,9 +70,24 @@ QString StatusBar::ageOf(const Snapshot& snapshot) const {
            (seconds < 10 ? QString::number(seconds, 'f', 1) + " s" : durationText(age)) + " ago";
 }
 
+QString StatusBar::silenceAfter(const Snapshot& snapshot) const {
+    const Duration silence =
+        std::chrono::system_clock::now() - std::max(snapshot.time, watchingSince_);
+    // The agent rests between censuses in proportion to their cost.
+    const Duration usual = std::chrono::seconds(4) + 20 * snapshot.census.wallTime;
+    return clock_.isActive() && silence > usual
+               ? "The JVM does not answer. It may be stopped, or in a long pause."
+               : QString();
+}
+
 void StatusBar::present() {
     const bool live = workspace_.connected() && !workspace_.frozen() && !workspace_.pastTime();
-    live&& isVisible() && !window() -> isMinimized() ? clock_.start() : clock_.stop();
+    if (!live || !isVisible() || window()->isMinimized()) {
+        clock_.stop();
+    } else if (!clock_.isActive()) {
+        watchingSince_ = std::chrono::system_clock::now();
+        clock_.start();
+    }
 
     QStringList warnings = sentencesOf(workspace_.session()->warnings());
     QStringList limits;
@@ -87,6 +102,7 @@ void StatusBar::present() {
             facts << "agent uses " + (percent < 1 ? "under 1" : QString::number(percent)) +
                          "% of a core";
         }
+        warnings.prepend(silenceAfter(*snapshot));
         if (!census.slowReason.empty()) {
             warnings << "Stacks are read the slow way: " + toQString(census.slowReason);
         }
@@ -99,7 +115,7 @@ void StatusBar::present() {
     warnings_->setText(dotted(warnings));
     setPlainTip(facts_, meaningOf(ThreadKind::Carrier) + u' ' + meaningOf(ThreadKind::Platform) +
                             " The agent is the part of Loomglass inside the JVM.");
-    setPlainTip(warnings_, warnings.join(u'\n'));
+    setPlainTip(warnings_, warnings.join(u'\n').trimmed());
     limitsText_ = limits.join(u'\n');
     limits_->setText(countText(limits.size(), "limit") + " of this source");
     limits_->setVisible(!limits.isEmpty());

@@ -28,11 +28,14 @@ private:
 
     void present();
     QString ageOf(const Snapshot& snapshot) const;
+    QString silenceAfter(const Snapshot& snapshot) const;
     void follow(Job* job, const QString& label);
     void presentTasks();
 
     Workspace& workspace_;
     QTimer clock_;
+    /// Since when the window has been asking for refreshes.
+    WallTime watchingSince_;
     ElidedLabel* facts_ = new ElidedLabel(TextStyle::Small, Tone::Neutral);
     ElidedLabel* warnings_ = new ElidedLabel(TextStyle::Small, Tone::Warning);
     QPushButton* limits_;

@@ -4,6 +4,7 @@
 #include "ui/widgets/basics.h"
 #include "ui/widgets/painting.h"
 
+#include <QAction>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QToolTip>
@@ -11,10 +12,10 @@
 namespace loomglass {
 namespace {
 
-constexpr int nodeHeight = 72;
-constexpr int widestNode = 280;
-constexpr int columnGap = 76;
-constexpr int rowGap = 44;
+constexpr int nodeHeight = 52;
+constexpr int widestNode = 320;
+constexpr int columnGap = 66;
+constexpr int rowGap = 38;
 constexpr double arrowLength = 9;
 
 /// Where `line`, which starts inside `box`, leaves it.
@@ -31,6 +32,9 @@ DiagramView::DiagramView(std::function<void(const WaitDiagram::Node&)> onPick)
     setAccessibleName("Wait graph");
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    addAction("Copy", QKeySequence::Copy, this, &DiagramView::copy)
+        ->setShortcutContext(Qt::WidgetShortcut);
 }
 
 void DiagramView::setDiagram(std::shared_ptr<const WaitDiagram> diagram) {
@@ -84,20 +88,17 @@ void DiagramView::paintNode(QPainter& painter, const WaitDiagram::Node& node, bo
     constexpr int lineHeight = 20;
     const auto line = [&](int number) {
         return QRect(box.left() + space::m, box.top() + 6 + number * lineHeight,
-                     box.width() - 2 * space::m, lineHeight);
+                     box.width() - space::m - space::xs, lineHeight);
     };
     QRect area = line(0);
+    paintText(painter, area, oneLine(node.title), TextStyle::Strong, colors.text);
+    area = line(1);
+    QString detail = oneLine(node.detail);
     if (threads) {
         paintState(painter, area, node.state);
-    } else {
-        paintText(painter, area,
-                  node.shape == WaitDiagram::Shape::Carriers ? "scheduler" : "resource",
-                  TextStyle::Small, colors.dimText);
+        detail = detail.section(u'(', 0, 0); // The tooltip has the frame's file and line.
     }
-    area = line(1);
-    paintText(painter, area, oneLine(node.title), TextStyle::Strong, colors.text);
-    area = line(2);
-    paintText(painter, area, oneLine(node.detail), TextStyle::Small, colors.dimText);
+    paintText(painter, area, detail, TextStyle::Small, colors.dimText);
 }
 
 void DiagramView::paintEdge(QPainter& painter, const WaitDiagram::Edge& edge) const {
@@ -163,18 +164,21 @@ void DiagramView::mousePressEvent(QMouseEvent* event) {
     }
 }
 
+void DiagramView::copy() const {
+    const auto& nodes = diagram_->nodes;
+    QString text;
+    for (const WaitDiagram::Edge& edge : diagram_->edges) {
+        text += toQString(nodes[edge.from].title) + u' ' + toQString(edge.label) + u' ' +
+                toQString(nodes[edge.to].title) + u'\n';
+    }
+    copyToClipboard(text);
+}
+
 void DiagramView::keyPressEvent(QKeyEvent* event) {
     const auto& nodes = diagram_->nodes;
     const int key = event->key();
     const bool back = key == Qt::Key_Left || key == Qt::Key_Up;
-    if (event == QKeySequence::Copy) {
-        QString text;
-        for (const WaitDiagram::Edge& edge : diagram_->edges) {
-            text += toQString(nodes[edge.from].title) + u' ' + toQString(edge.label) + u' ' +
-                    toQString(nodes[edge.to].title) + u'\n';
-        }
-        copyToClipboard(text);
-    } else if (!nodes.empty() && (back || key == Qt::Key_Right || key == Qt::Key_Down)) {
+    if (!nodes.empty() && (back || key == Qt::Key_Right || key == Qt::Key_Down)) {
         current_ = (current_ + (back ? nodes.size() - 1 : 1)) % nodes.size();
         update();
         onPick_(nodes[current_]);

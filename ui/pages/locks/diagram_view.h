@@ -21,6 +21,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void copy() const;
     QRect boxOf(const WaitDiagram::Node& node) const;
     const WaitDiagram::Node* nodeAt(QPoint point) const;
     void paintNode(QPainter& painter, const WaitDiagram::Node& node, bool current) const;

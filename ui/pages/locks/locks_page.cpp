@@ -69,13 +69,14 @@ LocksPage::LocksPage(Workspace& workspace)
       })),
       rows_(lockModel(this)),
       table_(new Table("Contended resources", rows_, 4)) {
-    for (const auto& [column, width] : {std::pair(0, 210), {1, 170}, {2, 75}, {3, 85}}) {
+    for (const auto& [column, width] : {std::pair(0, 200), {1, 220}, {2, 68}, {3, 76}}) {
         table_->setColumnWidth(column, width);
     }
     QWidget* tabs = framed(hbox({framed(tabs_), nullptr}));
     tabs->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    QVBoxLayout* graph =
-        vbox({framed(vbox({tabs, caption_}, space::s, space::l)), scrolling(diagram_)}, 0);
+    QVBoxLayout* heading = vbox({tabs, caption_});
+    heading->setContentsMargins(space::m, space::s, space::m, 0);
+    QVBoxLayout* graph = vbox({framed(heading), scrolling(diagram_)}, 0);
     graph->setStretch(1, 1);
     auto* halves = new QSplitter(Qt::Vertical);
     halves->addWidget(framed(graph));

@@ -35,7 +35,7 @@ OverviewPage::OverviewPage(Workspace& workspace)
       groups_(groupModel(this,
                          [&workspace](GroupKey key) {
                              const std::vector<Badge> badges = workspace.badgesOf(key);
-                             return badges.empty() ? QString() : badges.front().text;
+                             return badges.empty() ? Badge() : badges.front();
                          })),
       carrierTable_(makeCarrierTable()) {
     setContent(scrolling(
@@ -55,7 +55,7 @@ OverviewPage::OverviewPage(Workspace& workspace)
 QWidget* OverviewPage::makeCarrierTable() {
     auto* table = new Table("Carriers", carriers_, 3);
     table->fitRows(12);
-    for (const auto& [column, width] : {std::pair(0, 90), {1, 80}, {2, 130}, {4, 90}, {5, 80}}) {
+    for (const auto& [column, width] : {std::pair(0, 84), {1, 92}, {2, 120}, {4, 76}, {5, 76}}) {
         table->setColumnWidth(column, width);
     }
     connect(table, &Table::picked, this, [this](const QModelIndex& index) {

@@ -1,13 +1,12 @@
 #include "ui/pages/threads/outline_cells.h"
 
+#include "models/items/stack_detail.h"
 #include "models/items/text.h"
 #include "models/items/workspace.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/painting.h"
 
 #include <QPainter>
-
-#include <ranges>
 
 namespace loomglass {
 
@@ -46,32 +45,14 @@ QString OutlineCells::branchText(const OutlineRow& row, int column) const {
 QString OutlineCells::detail(const OutlineRow& row) const {
     const Snapshot& snapshot = outline.snapshot();
     if (!outline.isGroup(row)) {
-        const ThreadId owner = snapshot.containers[outline.branchOf(row).container].owner;
-        return owner == 0 ? QString() : "scope of #" + QString::number(owner);
+        // The JVM names a container by its class and hash, which says little without a member.
+        const Branch& branch = outline.branchOf(row);
+        const ThreadId owner = snapshot.containers[branch.container].owner;
+        return owner != 0          ? "scope of #" + QString::number(owner)
+               : branch.count == 0 ? QString()
+                                   : "with " + threadTitle(snapshot, outline.threadOf(row));
     }
-    const Stack stack = snapshot.symbols.stack(outline.threadOf(row).stack);
-    const auto inApplication = [&](FrameId id) { return !isJdk(snapshot.symbols.frame(id)); };
-    const auto title = std::ranges::find_if(stack, inApplication);
-    if (title == stack.end()) {
-        // Innermost frames of the JDK are all alike, but the outer ones name the thread's job.
-        const auto inwards = std::views::reverse(stack);
-        const auto job = std::ranges::find_if(inwards, [&](FrameId id) {
-            const std::string_view name = snapshot.symbols.frame(id).className;
-            return !name.ends_with(".Thread") && !name.ends_with(".VirtualThread");
-        });
-        return job == inwards.end() ? QString() : "from " + shortName(snapshot.symbols.frame(*job));
-    }
-    const auto named = [&](const char* relation, FrameId id) {
-        return relation + shortName(snapshot.symbols.frame(id));
-    };
-    // A helper's own class seldom tells one caller from another.
-    const Frame& top = snapshot.symbols.frame(*title);
-    const auto caller = std::find_if(title, stack.end(), [&](FrameId id) {
-        return inApplication(id) && snapshot.symbols.frame(id).className != top.className;
-    });
-    return dotted({caller == stack.end() ? QString() : named("from ", *caller),
-                   title == stack.begin() ? QString() : named("in ", title[-1]),
-                   top.line < 0 ? QString() : "line " + QString::number(top.line)});
+    return stackDetail(snapshot.symbols, outline.threadOf(row).stack);
 }
 
 std::vector<Badge> OutlineCells::badges(const OutlineRow& row) const {

@@ -56,9 +56,8 @@ bool OutlineHeader::shownAtFirst(int column) const {
     case IdColumn:
         return mode_ == OutlineMode::List;
     default:
-        return column > FirstSeenColumn &&
-               (mode_ == OutlineMode::List ||
-                (mode_ == OutlineMode::Groups && columns_[column].groupText));
+        // More would push the names out of a small window.
+        return mode_ == OutlineMode::Groups && columns_[column].groupText;
     }
 }
 
