@@ -1,5 +1,7 @@
 #pragma once
 
+#include "agent/protocol/layout_check.h"
+
 #include <flatbuffers/flatbuffers.h>
 
 #include <cstdint>
@@ -88,7 +90,8 @@ public:
     const Table& as() const {
         constexpr int maxDepth = 64;
         flatbuffers::Verifier verifier(body_.get(), header_.size, maxDepth, header_.size);
-        if (!is<Table>() || !verifier.VerifyBuffer<Table>(nullptr)) {
+        if (!is<Table>() || !verifier.VerifyBuffer<Table>(nullptr) ||
+            !hasPlainLayout(body(), *Table::MiniReflectTypeTable())) {
             throw Malformed(std::string("A damaged ") + Table::GetFullyQualifiedName() +
                             " message.");
         }

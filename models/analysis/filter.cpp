@@ -143,6 +143,9 @@ Filter::Filter(std::string_view expression) {
         } else if (Term term = takeTerm(expression); !term.text.empty()) {
             terms_.push_back(std::move(term));
         }
+        if (terms_.size() > maxTerms) {
+            throw std::invalid_argument(fmt::format("A filter has at most {} words.", maxTerms));
+        }
     }
 }
 

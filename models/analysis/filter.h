@@ -24,9 +24,11 @@ public:
         bool operator==(const Term&) const = default;
     };
 
+    static constexpr std::size_t maxTerms = 100;
+
     /// Lets every thread through.
     Filter() = default;
-    /// Throws `std::invalid_argument`, with a message for users, on an unknown state or kind.
+    /// Throws `std::invalid_argument`, with a message for users, on an unknown state or kind, and past `maxTerms`.
     explicit Filter(std::string_view expression);
 
     bool empty() const { return terms_.empty(); }

@@ -22,8 +22,8 @@ std::string inThousands(std::int64_t amount, std::span<const std::string_view> u
 } // namespace
 
 std::string formatCount(std::int64_t count) {
-    const auto digits =
-        fmt::to_string(fmt::group_digits(static_cast<std::uint64_t>(std::abs(count))));
+    const auto bits = static_cast<std::uint64_t>(count);
+    const auto digits = fmt::to_string(fmt::group_digits(count < 0 ? 0 - bits : bits));
     return count < 0 ? "-" + digits : digits;
 }
 

@@ -1,5 +1,6 @@
 #include "models/store/symbol_table.h"
 
+#include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 namespace loomglass {
@@ -8,7 +9,9 @@ namespace {
 struct FrameHash {
     std::size_t operator()(const Frame& frame) const {
         const std::hash<std::string_view> hash;
-        return hash(frame.className) * 31 + hash(frame.method) + frame.line;
+        return boost::hash_value(
+            std::array{hash(frame.className), hash(frame.method), hash(frame.file),
+                       static_cast<std::size_t>(frame.line)});
     }
 };
 

@@ -23,6 +23,11 @@ void DumpMemory::charge(std::size_t bytes) {
         throw std::length_error("Its threads need more than " + formatBytes(limits::keptBytes) +
                                 " of memory, which is the limit.");
     }
+    if (bytes_ > limits::freeBytes + limits::keptPerStoredByte * storedBytes_) {
+        throw std::length_error("Its threads need more than " +
+                                formatCount(limits::keptPerStoredByte) +
+                                " times its size in memory, which is the limit. Unpack it first.");
+    }
 }
 
 std::string_view DumpMemory::keep(std::string_view text) {
@@ -91,6 +96,11 @@ std::uint32_t DumpBuilder::object(std::string_view identity, std::string_view ty
         dump_.objects.push_back({kept, hashed ? static_cast<std::uint32_t>(number) : 0});
     }
     return entry->second;
+}
+
+void DumpBuilder::addMonitor(std::uint32_t object) {
+    memory_.charge(sizeof object);
+    monitors_.push_back(object);
 }
 
 bool DumpBuilder::stackLooksWhole() const {

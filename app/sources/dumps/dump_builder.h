@@ -26,6 +26,8 @@ public:
     StackId stack(Stack frames);
     const Symbols& symbols() const { return store_.draft().symbols; }
     void charge(std::size_t bytes);
+    /// Makes room for what so many more bytes of a file, as it is stored, may hold.
+    void earn(std::int64_t storedBytes) { storedBytes_ += storedBytes; }
 
 private:
     Store& store_;
@@ -33,6 +35,7 @@ private:
     TextMap<FrameId> frames_;
     TextMap<std::string_view> types_;
     std::int64_t bytes_ = 0;
+    std::int64_t storedBytes_ = 0;
 };
 
 /// Takes a dump thread by thread, in the same way from the reader of every format.
@@ -49,7 +52,7 @@ public:
     bool addFrame(std::string_view text);
     /// `identity` tells objects apart: `Class@hash`, or an address if `type` is given.
     std::uint32_t object(std::string_view identity, std::string_view type = {});
-    void addMonitor(std::uint32_t object) { monitors_.push_back(object); }
+    void addMonitor(std::uint32_t object);
     /// The frames so far could be all of a stack.
     bool stackLooksWhole() const;
     /// Keeps the thread, unless it has no id, and starts the next.

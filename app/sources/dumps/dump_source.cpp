@@ -59,6 +59,7 @@ private:
         constexpr std::size_t sampleBytes = 4096;
         const std::size_t before = dumps_.size();
         std::string start;
+        std::int64_t stored = 0;
         while (input.nextFile()) {
             Scanner scanner(memory_, dumps_);
             std::string_view text = input.read();
@@ -66,6 +67,10 @@ private:
             for (; !text.empty() && binaryKindOf(start).empty(); text = input.read()) {
                 work_.advance(readingShare * (static_cast<double>(done_) + input.shareRead()) /
                               static_cast<double>(inputs_));
+                // Plain text comes in one piece, and counts as read only after that.
+                const std::int64_t now = std::max(input.storedBytesRead(), std::ssize(text));
+                memory_.earn(std::max<std::int64_t>(now - stored, 0));
+                stored = std::max(stored, now);
                 scanner.take(text);
             }
             scanner.finish();

@@ -100,8 +100,12 @@ std::string_view TextInput::read() {
     return converted_.isEmpty() ? read() : std::string_view(converted_.data(), converted_.size());
 }
 
+std::int64_t TextInput::storedBytesRead() const {
+    return archive_filter_bytes(archive_.get(), -1);
+}
+
 double TextInput::shareRead() const {
-    const auto read = static_cast<double>(archive_filter_bytes(archive_.get(), -1));
+    const auto read = static_cast<double>(storedBytesRead());
     return size_ == 0 ? 0 : std::min(1.0, read / static_cast<double>(size_));
 }
 

@@ -22,6 +22,8 @@ public:
     /// Empty at the end of the file. It is valid until the next call.
     std::string_view read();
 
+    /// Before decompression.
+    std::int64_t storedBytesRead() const;
     /// From 0 to 1; 0 if the size is unknown.
     double shareRead() const;
     bool isArchive() const;

@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 
 /// Enough for someone to type the second command.
 constexpr Duration sameMoment = 30s;
+/// One for each second around it. Each use costs the whole print again.
+constexpr int maxUsesOfPrint = 64;
 
 bool isDatedPrint(const Dump& dump) {
     return dump.format == Format::Print && dump.time;
@@ -35,7 +37,9 @@ Duration zoneShift(const std::vector<Dump>& dumps) {
             if (couldMerge(full, print)) {
                 const Duration gap = *full.time - *print.time;
                 const Duration shift = std::chrono::round<QuarterHours>(gap);
-                votes[shift] += abs(gap - shift) <= sameMoment && abs(shift) <= 26h ? 1 : 0;
+                if (abs(gap - shift) <= sameMoment && abs(shift) <= 26h) {
+                    ++votes[shift];
+                }
             }
         }
     }
@@ -44,20 +48,19 @@ Duration zoneShift(const std::vector<Dump>& dumps) {
 }
 
 void mergePrints(std::vector<Dump>& dumps) {
-    std::vector<bool> used(dumps.size());
+    std::vector<int> uses(dumps.size());
     for (Dump& full : dumps) {
         const auto distance = [&](const Dump& print) {
             return couldMerge(full, print) ? abs(*full.time - *print.time) : Duration::max();
         };
         const auto nearest = std::ranges::min_element(dumps, {}, distance);
-        if (distance(*nearest) <= sameMoment) {
+        if (distance(*nearest) <= sameMoment && uses[nearest - dumps.begin()]++ < maxUsesOfPrint) {
             merge(full, *nearest);
-            used[nearest - dumps.begin()] = true;
         }
     }
     std::vector<Dump> left;
     for (std::size_t i = 0; i < dumps.size(); ++i) {
-        if (!used[i]) {
+        if (uses[i] == 0) {
             left.push_back(std::move(dumps[i]));
         }
     }

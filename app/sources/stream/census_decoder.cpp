@@ -2,6 +2,7 @@
 
 #include "agent/protocol/census_generated.h"
 #include "agent/protocol/control_generated.h"
+#include "app/sources/stream/stream_limits.h"
 
 #include <charconv>
 #include <utility>
@@ -23,16 +24,28 @@ static_assert(int(ResourceKind::Socket) == int(wire::ResourceKind::MAX));
 static_assert(int(Ownership::Held) == int(wire::Ownership::MAX));
 static_assert(int(PinReason::Unknown) == int(wire::PinReason::MAX));
 
-/// Makes room for a slot, which may be used before it is described.
+/// Makes room for an entry, which may be used before it is described.
 template <class T>
-std::uint32_t reserveSlot(Column<T>& column, std::uint32_t slot) {
-    if (slot >= column.size()) [[unlikely]] {
-        if (slot >= Store::maxThreads) {
-            throw protocol::Malformed("The stream has a slot past the limit.");
-        }
-        column.edit(slot);
+std::uint32_t reserveEntry(Column<T>& column, std::uint32_t position) {
+    if (position >= column.size()) [[unlikely]] {
+        column.edit(position);
     }
-    return slot;
+    return position;
+}
+
+void requireWithinLimit(bool within, const char* what) {
+    if (!within) [[unlikely]] {
+        throw protocol::Malformed(std::string("The stream has ") + what + ", which is the limit.");
+    }
+}
+
+/// Keeps sums and differences from overflowing.
+template <class Number>
+Number checkedFigure(Number figure, std::int64_t most = stream_limits::figure) {
+    if (std::cmp_less(figure, -most) || std::cmp_greater(figure, most)) {
+        throw protocol::Malformed("The stream has a time or a count that makes no sense.");
+    }
+    return figure;
 }
 
 /// Calls `visit` with each of the sequences that lie back to back in `items`.
@@ -73,6 +86,7 @@ void CensusDecoder::apply(const wire::Hello& hello) {
     stream_.frames_.clear();
     stream_.stacks_.assign(1, 0);
     store_.clear();
+    seen_ = {};
     TargetInfo& target = draft_.target;
     target.name = hello.name()->str();
     target.pid = pid_ != 0 ? pid_ : hello.pid();
@@ -86,17 +100,43 @@ void CensusDecoder::apply(const wire::Hello& hello) {
     target.eventsRefusal = hello.events_refusal()->str();
 }
 
+void CensusDecoder::addText(std::string_view text) {
+    requireWithinLimit(text.size() <= stream_limits::textBytes, "a name of more than 1 MB");
+    seen_.textBytes += text.size() + sizeof text;
+    requireWithinLimit(seen_.textBytes <= stream_limits::allTextBytes, "more than 1 GB of names");
+    store_.addText(text);
+}
+
+void CensusDecoder::addFrame(const Frame& frame) {
+    seen_.frameTextBytes += frame.className.size() + frame.method.size() + frame.file.size();
+    requireWithinLimit(seen_.frameTextBytes <=
+                           stream_limits::frameTextBytes +
+                               stream_.frames_.size() * stream_limits::textBytesPerFrame,
+                       "frames with more than 1,000 bytes of names on average");
+    stream_.frames_.push_back(store_.symbols().intern(frame));
+}
+
+ContainerId CensusDecoder::containerAt(std::uint32_t slot) {
+    return reserveEntry(draft_.containers, seen_.containers.positionOf(slot));
+}
+
+ResourceId CensusDecoder::resourceAt(std::uint32_t slot) {
+    return reserveEntry(draft_.resources, seen_.resources.positionOf(slot));
+}
+
 void CensusDecoder::apply(const wire::Symbols& symbols) {
     forEachSequence(*symbols.text_bytes(), *symbols.text_lengths(), [&](auto bytes) {
-        store_.addText({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+        addText({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     });
     const auto text = [&](std::uint32_t id) { return draft_.texts[stream_.text(id)]; };
     for (const wire::Frame* frame : *symbols.frames()) {
-        stream_.frames_.push_back(store_.symbols().intern(Frame{
-            text(frame->class_name()), text(frame->method()), text(frame->file()), frame->line()}));
+        addFrame(
+            {text(frame->class_name()), text(frame->method()), text(frame->file()), frame->line()});
     }
     std::vector<FrameId> stack;
     forEachSequence(*symbols.stack_frames(), *symbols.stack_lengths(), [&](auto frames) {
+        requireWithinLimit(frames.size() <= stream_limits::stackDepth,
+                           "a stack of more than 100,000 frames");
         stack.resize(frames.size());
         std::ranges::transform(frames, stack.begin(),
                                [&](std::uint32_t id) { return stream_.frame(id); });
@@ -110,8 +150,8 @@ void CensusDecoder::apply(const wire::Threads& threads) {
         Thread thread{.id = row->id(),
                       .stack = stream_.stack(row->stack()),
                       .name = stream_.text(row->name()),
-                      .container = reserveSlot(draft_.containers, row->container()),
-                      .waitsOn = reserveSlot(draft_.resources, row->resource()),
+                      .container = containerAt(row->container()),
+                      .waitsOn = resourceAt(row->resource()),
                       .firstSeen = row->first_seen(),
                       .since = row->since(),
                       .kind = fromWire<ThreadKind>(row->kind()),
@@ -122,19 +162,19 @@ void CensusDecoder::apply(const wire::Threads& threads) {
                            ? ThreadState::Pinned
                            : stateOf(thread.activity, store_.symbols().hintOf(thread.stack),
                                      row->holds_carrier());
-        store_.put(row->slot(), thread);
+        store_.put(seen_.threads.positionOf(row->slot()), thread);
     }
     for (const std::uint32_t slot : *threads.ended()) {
-        store_.put(slot, {});
+        store_.put(seen_.threads.positionOf(slot), {});
     }
 }
 
 void CensusDecoder::apply(const wire::Containers& containers) {
     stream_.inCensus_ = containersChanged_ = true;
     for (const wire::Container* row : *containers.changed()) {
-        const Container container{stream_.text(row->name()),
-                                  reserveSlot(draft_.containers, row->parent()), row->owner()};
-        draft_.containers.edit(reserveSlot(draft_.containers, row->slot())) = container;
+        const Container container{stream_.text(row->name()), containerAt(row->parent()),
+                                  row->owner()};
+        draft_.containers.edit(containerAt(row->slot())) = container;
     }
 }
 
@@ -155,7 +195,7 @@ void CensusDecoder::checkContainerTree() const {
 void CensusDecoder::apply(const wire::Resources& resources) {
     stream_.inCensus_ = true;
     for (const wire::Resource* row : *resources.changed()) {
-        draft_.resources.edit(reserveSlot(draft_.resources, row->slot())) = {
+        draft_.resources.edit(resourceAt(row->slot())) = {
             .kind = fromWire<ResourceKind>(row->kind()),
             .ownership = fromWire<Ownership>(row->ownership()),
             .type = stream_.text(row->type()),
@@ -173,14 +213,15 @@ void CensusDecoder::apply(const wire::CensusEnd& end) {
         checkContainerTree();
     }
     // History is ordered by time, and a wall clock can be set back.
-    draft_.time = std::max(WallTime(Duration(end.time())), draft_.time + Duration(1));
+    draft_.time = std::max(WallTime(Duration(checkedFigure(end.time(), stream_limits::time))),
+                           draft_.time + Duration(1));
     draft_.now = end.tick();
-    draft_.census = {.wallTime = Duration(end.duration()),
-                     .cpuShare = end.cpu_share(),
+    draft_.census = {.wallTime = Duration(checkedFigure(end.duration())),
+                     .cpuShare = end.cpu_share() > 0 ? std::min(end.cpu_share(), 1.0) : 0,
                      .slowReason = end.slow_reason()->str(),
-                     .unlisted = end.unlisted(),
-                     .selfChecks = end.self_checks(),
-                     .throughJvmti = end.through_jvmti(),
+                     .unlisted = checkedFigure(end.unlisted()),
+                     .selfChecks = checkedFigure(end.self_checks()),
+                     .throughJvmti = checkedFigure(end.through_jvmti()),
                      .maxDepth = end.max_depth()};
     draft_.carriers.clear();
     for (const wire::Carrier* row : *end.carriers()) {
@@ -188,16 +229,18 @@ void CensusDecoder::apply(const wire::CensusEnd& end) {
             {.id = row->id(),
              .mounted = row->mounted(),
              .mountedSince = row->mounted_since(),
-             .cpuTime =
-                 row->cpu_time() < 0 ? std::nullopt : std::optional(Duration(row->cpu_time())),
-             .cpuSinceMounted = Duration(row->cpu_since_mounted()),
+             .cpuTime = row->cpu_time() < 0
+                            ? std::nullopt
+                            : std::optional(Duration(checkedFigure(row->cpu_time()))),
+             .cpuSinceMounted = Duration(checkedFigure(row->cpu_since_mounted())),
              .pin = fromWire<PinReason>(row->pin()),
              .pinDepth = row->pin_depth() < 0 ? std::nullopt
                                               : std::optional<std::uint32_t>(row->pin_depth())});
     }
     draft_.scheduler.reset();
     if (const wire::Scheduler* scheduler = end.scheduler()) {
-        draft_.scheduler = {scheduler->parallelism(), scheduler->pool_size(), scheduler->queued()};
+        draft_.scheduler = {scheduler->parallelism(), scheduler->pool_size(),
+                            checkedFigure(scheduler->queued())};
     }
     stream_.inCensus_ = false;
     stream_.publish();
