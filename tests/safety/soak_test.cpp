@@ -1,6 +1,7 @@
 // Tomcat under load, in a VM whose code is in constant motion, while clients use every feature at
 // random and are killed or stopped at random. `./dev soak` runs this for much longer.
 
+#include "models/ports/stops.h"
 #include "tests/support/paths.h"
 #include "tests/support/threads.h"
 #include "tests/support/tomcat.h"
@@ -53,7 +54,7 @@ public:
 
     /// Runs one command on a thread of the snapshot, and half the time does not let it finish.
     void runOne(const Snapshot& snapshot) {
-        Arguments command = pickCommand(pickThread(snapshot));
+        Arguments command = pickCommand(snapshot);
         command.insert(command.begin(), cliPath());
         Process client(command);
         ++started_;
@@ -83,13 +84,25 @@ private:
         return std::to_string(ids[random_() % ids.size()]);
     }
 
-    Arguments pickCommand([[maybe_unused]] const std::string& thread) {
+    Arguments pickCommand(const Snapshot& snapshot) {
+        const std::string thread = pickThread(snapshot);
         const std::string file = scratch_ / "out.lgr";
         std::filesystem::remove(file);
         const std::vector<Arguments> commands{
             {"snapshot", pid_, "--threads", "--json"},
             {"diagnose", pid_, "--seconds", "0.2"},
             {"export", pid_, "--format", "folded", "-o", file},
+            {"record", pid_, "-o", file, "--seconds", "0.3"},
+            {"yields", pid_, "--seconds", "0.2"},
+            {"trace", pid_, thread, "--seconds", "0.2"},
+            {"trace", pid_, "--method", "TomcatServer$Orders.doGet", "--seconds", "0.3"},
+            {"locals", pid_, thread, "--expand", "2"},
+            {"locals", pid_, pickThread(snapshot)},
+            {"heap", pid_, "--reachable"},
+            {"heap", pid_, "--class", "java.lang.String", "--holders"},
+            {"heap", pid_, "--threads"},
+            {"tags", pid_, "add", "soak", "--thread", thread},
+            {"tags", pid_, "remove", "soak"},
         };
         return commands[random_() % commands.size()];
     }
@@ -100,6 +113,16 @@ private:
     int started_ = 0;
     int cutShort_ = 0;
 };
+
+/// Stops request threads at a breakpoint, and leaves without a word.
+void leaveAtABreakpoint(const TargetJvm& jvm) {
+    const SessionPtr session = jvm.attach();
+    auto* stops = session->port<StopsPort>();
+    stops->addBreakpoint({.className = "TomcatServer$Orders", .method = "doGet"}, {});
+    // No request comes once the load has ended.
+    std::ignore =
+        waitUntil([&] { return !stops->state({}).held.empty(); }, std::chrono::seconds(1));
+}
 
 void soak(int jdk, Agent agent, Arguments flags) {
     flags.insert(flags.end(),
@@ -114,7 +137,10 @@ void soak(int jdk, Agent agent, Arguments flags) {
     std::vector<Footprint> footprints;
     for (int half = 0; half < 2; ++half) {
         Process wrk = tomcat.load((soakSeconds() + 1) / 2);
-        while (wrk.alive() && !testing::Test::HasFailure()) {
+        for (int round = 0; wrk.alive() && !testing::Test::HasFailure(); ++round) {
+            if (agent == Agent::Full && round % 8 == 0) {
+                leaveAtABreakpoint(tomcat.jvm());
+            }
             const SnapshotPtr snapshot = refresh(session);
             ASSERT_EQ(snapshot->census.slowReason, "");
             clients.runOne(*snapshot);
