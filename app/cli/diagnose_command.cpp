@@ -1,5 +1,7 @@
 #include "app/cli/command.h"
 #include "app/reports/findings_report.h"
+#include "models/analysis/heap_rollup.h"
+#include "models/ports/heap.h"
 #include "models/ports/yields.h"
 
 namespace loomglass::cli {
@@ -8,18 +10,24 @@ namespace {
 class DiagnoseCommand : public Command {
 public:
     Usage usage() override {
-        return {"diagnose",
-                "Say why a JVM is stuck or slow; the exit code is 1 on a critical finding",
-                {targetParameter(target_),
-                 {"--seconds", &seconds_, "Watch a running JVM for so long", "N"}}};
+        return {
+            "diagnose",
+            "Say why a JVM is stuck or slow; the exit code is 1 on a critical finding",
+            {targetParameter(target_),
+             {"--seconds", &seconds_, "Watch a running JVM for so long", "N"},
+             {"--heap", &heap_, "Also walk the heap for ThreadLocal bloat; this pauses the JVM"}}};
     }
 
     int run(Console& console) override {
         const SessionPtr session = console.open(target_);
+        if (heap_) {
+            walkHeap(console, *session);
+        }
         SnapshotPtr snapshot = console.look(*session);
         if (session->port<CensusPort>() != nullptr) {
             const YieldsPort::Hold recording = session->port<YieldsPort>()->hold();
             snapshot = watch(console, *session, std::move(snapshot));
+            snapshot = heap_ ? snapshot : withoutHeap(*snapshot);
         }
         const Diagnosis diagnosis = diagnose(*session, snapshot, console.work("Analysing"));
         for (const std::string& limit : snapshot->target.limits) {
@@ -38,6 +46,23 @@ public:
     }
 
 private:
+    /// Comes before the watch, so that the pause is not taken for a stall.
+    static void walkHeap(Console& console, const Session& session) {
+        if (auto* heap = session.port<HeapPort>()) {
+            const HoldersResult walk = heap->findHolders({}, console.work("Walking the heap"));
+            console.note(describePause(walk.memory.pause));
+        } else {
+            console.warn(
+                "--heap needs a running JVM. A recording has only the walks made during it.");
+        }
+    }
+
+    /// The agent keeps its last walk, which may be from long before this command.
+    static SnapshotPtr withoutHeap(Snapshot snapshot) {
+        snapshot.heap = nullptr;
+        return std::make_shared<const Snapshot>(std::move(snapshot));
+    }
+
     /// Gives the last look, which is the last before the JVM ended if it did.
     SnapshotPtr watch(Console& console, const Session& session, SnapshotPtr look) const {
         using Seconds = std::chrono::duration<double>;
@@ -66,6 +91,7 @@ private:
 
     std::string target_;
     double seconds_ = 2;
+    bool heap_ = false;
 };
 
 } // namespace

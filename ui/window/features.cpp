@@ -1,13 +1,14 @@
 #include "ui/window/features.h"
 
 #include "models/items/mount_columns.h"
-#include "ui/inspector/mounts_section.h"
 #include "ui/inspector/locals/locals_section.h"
+#include "ui/inspector/mounts_section.h"
 #include "ui/inspector/source/source_section.h"
 #include "ui/inspector/stack_section.h"
 #include "ui/inspector/waits_section.h"
 #include "ui/pages/compare_page.h"
 #include "ui/pages/flame_page.h"
+#include "ui/pages/heap/heap_page.h"
 #include "ui/pages/locks/locks_page.h"
 #include "ui/pages/overview/overview_page.h"
 #include "ui/pages/threads/threads_page.h"
@@ -29,14 +30,13 @@ Features features() {
         {"Yields", Icon::Yields, "What runs on each carrier, and where it yields",
          make<YieldsPage>},
         {"Trace", Icon::Terminal, "The calls and yields of one thread", make<TracePage>},
+        {"Heap", Icon::Heap, "Count objects, watch them die, and see who holds them",
+         make<HeapPage>},
         {"Compare", Icon::Clock, "What changed between two moments or files", make<ComparePage>},
     };
     all.sections = {
-        make<WaitsSection>,
-        make<StackSection>,
-        make<LocalsSection>,
-        make<SourceSection>,
-        make<MountsSection>,
+        make<WaitsSection>,  make<StackSection>,  make<LocalsSection>,
+        make<SourceSection>, make<MountsSection>,
     };
     all.actions = {
         {Menu::File, makeCompareAction},
@@ -45,12 +45,7 @@ Features features() {
         {Menu::Target, refreshAction},
     };
     all.banners = {
-        endBanner,
-        heldBanner,
-        breakpointsBanner,
-        unlistedBanner,
-        filterBanner,
-        frameWatchBanner,
+        endBanner, heldBanner, breakpointsBanner, unlistedBanner, filterBanner, frameWatchBanner,
     };
     all.threadColumns = mountColumns();
     return all;

@@ -54,6 +54,11 @@ std::vector<jint> WalkMeans::referentIndexes() const {
 }
 
 CollectedObjects instancesOf(const WalkMeans& means, std::span<const LoadedClass> types) {
+    if (types.front().info->name.find("jdk.internal.vm.Filler") != std::string::npos) {
+        // The JVM allocates over them, so a reference to one would soon be to something else.
+        throw std::invalid_argument(
+            "These are no objects: the JVM fills gaps in its heap with them.");
+    }
     const ScratchTags tags(means.vm);
     // The JVM's own filter is quicker, but takes one class.
     jclass only = types.size() == 1 ? types.front().type : nullptr;

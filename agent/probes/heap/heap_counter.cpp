@@ -85,12 +85,6 @@ HeapCounter::HeapCounter(const Context& context, ClassTable& classes, TagSets& s
       concurrentCollector_(context.structs.flag("UseZGC") ||
                            context.structs.flag("UseShenandoahGC")) {}
 
-bool HeapCounter::hasRoomForVmHistogram(jvm::Jni jni, std::size_t classCount) const {
-    // Its text must not be what makes a full heap overflow.
-    const wire::HeapUseT use = heapUse(jni);
-    return vm_.available() && std::cmp_greater(use.max - use.used, (8U << 20) + 400 * classCount);
-}
-
 wire::HeapPause HeapCounter::collect(jvm::Jni jni) const {
     const wire::HeapPause pause = timePause(jni, [&] {
         classes_.jvmti().check(classes_.jvmti()->ForceGarbageCollection(), "a collection");
@@ -142,7 +136,8 @@ wire::HeapPause HeapCounter::countAll(jvm::Jni jni, const Request& request,
         const jvm::LocalFrame frame(jni);
         const std::vector<LoadedClass> loaded = classes_.loaded(jni);
         const ClassesByName names = byName(loaded);
-        byVm = byVm && hasRoomForVmHistogram(jni, loaded.size());
+        byVm = byVm && vm_.available() &&
+               hasSpareHeap(jni, VmHistogram::bytesPerClass * loaded.size());
         if (oneName) {
             const auto named = classesNamed(loaded, wanted.class_name);
             byVm = byVm && named.size() == 1;

@@ -24,7 +24,6 @@ public:
 private:
     using Rows = std::vector<std::unique_ptr<wire::ClassCountT>>;
 
-    bool hasRoomForVmHistogram(jvm::Jni jni, std::size_t classCount) const;
     wire::HeapPause collect(jvm::Jni jni) const;
     wire::HeapPause countByVm(jvm::Jni jni, bool reachable, Rows& rows);
     wire::HeapPause countByWalk(jvm::Jni jni, const Request& request, jclass only, Rows& rows);

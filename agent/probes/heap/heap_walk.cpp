@@ -12,6 +12,24 @@ ScratchTags::ScratchTags(JavaVM* vm) : jvmti_(vm) {
     jvmti_.add({.can_tag_objects = 1});
 }
 
+void ScratchTags::makeRoomFor(jvm::Jni jni, std::size_t tags) const {
+    // A walk looks every object up. HotSpot lets the chains of the table get five long before it
+    // grows, to 10,103 and then to 307,261 buckets, and it never shrinks it.
+    const std::size_t fillerCount = tags < 8'000 ? 5'100 : 51'000;
+    if (!hasSpareHeap(jni, 16 * fillerCount)) {
+        return;
+    }
+    const jvm::LocalFrame frame(jni);
+    jclass type = jni.coreClass("java/lang/Object");
+    std::vector<jobject> fillers;
+    while (fillers.size() < fillerCount) {
+        set(fillers.emplace_back(jni.checked(jni->AllocObject(type), "AllocObject")), 1);
+    }
+    for (jobject filler : fillers) {
+        set(filler, 0);
+    }
+}
+
 jlong ScratchTags::get(jobject object) const {
     jlong tag = 0;
     jvmti_.check(jvmti_->GetTag(object, &tag), "GetTag");
@@ -41,6 +59,12 @@ wire::HeapUseT heapUse(jvm::Jni jni) {
     // The heap may shrink between the two calls.
     return {.used = std::max<jlong>(0, jni.callLong(runtime, "totalMemory") - free),
             .max = jni.callLong(runtime, "maxMemory")};
+}
+
+bool hasSpareHeap(jvm::Jni jni, std::size_t bytes) {
+    constexpr std::size_t margin = 8U << 20;
+    const wire::HeapUseT use = heapUse(jni);
+    return std::cmp_greater(use.max - use.used, margin + bytes);
 }
 
 StackPlace::StackPlace(const HeapEdge& edge) : thread(edge.threadId()) {

@@ -24,6 +24,9 @@ public:
     ScratchTags& operator=(const ScratchTags&) = delete;
     ~ScratchTags() { jvmti_->DisposeEnvironment(); }
 
+    /// Makes a walk quicker that has about so many tags, by making their table sparse.
+    void makeRoomFor(jvm::Jni jni, std::size_t tags) const;
+
     jvm::Jvmti jvmti() const { return jvmti_; }
     jlong get(jobject object) const;
     void set(jobject object, jlong tag) const;
@@ -36,6 +39,8 @@ private:
 
 std::int64_t wallClockNow();
 wire::HeapUseT heapUse(jvm::Jni jni);
+/// What the agent allocates must not be what makes a full heap overflow.
+bool hasSpareHeap(jvm::Jni jni, std::size_t bytes);
 
 /// Runs something that pauses the target.
 template <class Step>

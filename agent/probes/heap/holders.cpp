@@ -183,6 +183,8 @@ std::vector<HoldersWalk::Type> walkTypes(const WalkMeans& means,
 HolderAnswers findHolders(const WalkMeans& means, Census& census, const TagSets& sets,
                           const wire::HeapSubjectT& subject) {
     const ScratchTags tags(means.vm);
+    // A class has a tag, and so have its static fields and constants.
+    tags.makeRoomFor(means.jni, 4 * means.loaded.size());
     HolderAnswers answers;
     auto& [holders, memory] = answers;
     std::vector<LoadedClass> subjects;

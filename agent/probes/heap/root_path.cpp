@@ -126,6 +126,7 @@ void describeSteps(wire::RootPathT& path, std::span<const PathWalker::Entry> cha
 
 wire::RootPathT findRootPath(const WalkMeans& means, JvmtiStacks& stacks, jobject object) {
     const ScratchTags tags(means.vm);
+    tags.makeRoomFor(means.jni, 4 * means.loaded.size());
     const bool wantsBytes = means.classes.ofObject(means.jni, object).name == "[B";
     PathWalker walker;
     walker.worker = means.workerId();

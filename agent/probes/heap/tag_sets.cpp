@@ -171,6 +171,9 @@ void TagSets::takeDeaths(jvm::Jni jni) {
             }
         }
         deaths_.clear();
+        if (gone_ == members_.size()) {
+            deaths_.shrink_to_fit();
+        }
     }
     if (2 * gone_ > members_.size()) {
         std::erase_if(members_, [&](const Member& member) {

@@ -15,6 +15,9 @@ public:
         std::int64_t bytes = 0;
     };
 
+    /// At most, of the text.
+    static constexpr std::size_t bytesPerClass = 400;
+
     VmHistogram(JavaVM* vm, jvm::Jvmti jvmti);
 
     /// False in a runtime without the module `jdk.management`.
