@@ -6,8 +6,5 @@ target_link_libraries(loomglass_app
   PUBLIC loomglass_protocol loomglass_findings
   PRIVATE LibArchive::LibArchive Qt6::Core)
 
-foreach(main cli desktop)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${main}/CMakeLists.txt)
-    add_subdirectory(${main})
-  endif()
-endforeach()
+add_subdirectory(cli)
+add_subdirectory(desktop)

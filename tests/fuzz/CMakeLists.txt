@@ -8,7 +8,6 @@ target_link_libraries(fuzz_targets PUBLIC test_support loomglass_agent_core ${FL
 target_link_options(fuzz_targets INTERFACE LINKER:--export-dynamic-symbol=Agent_OnLoad_fuzzed)
 
 loomglass_tests(test_fuzz . fuzz_targets GTest::gtest_main ${ZSTD_LIBRARY})
-set_target_properties(fuzz_targets test_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # Only Clang can link it: see `./dev fuzz`.
 add_executable(loomglass-fuzz EXCLUDE_FROM_ALL libfuzzer/main.cpp)

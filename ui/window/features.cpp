@@ -15,6 +15,7 @@
 #include "ui/pages/trace_page.h"
 #include "ui/pages/yields_page.h"
 #include "ui/window/export_actions.h"
+#include "ui/window/record_action.h"
 #include "ui/window/session_actions.h"
 #include "ui/window/stops_banners.h"
 
@@ -42,6 +43,7 @@ Features features() {
         {Menu::File, makeCompareAction},
         {Menu::File, makeExportMenu},
         {Menu::Target, freezeAction, true},
+        {Menu::Target, recordAction, true},
         {Menu::Target, refreshAction},
     };
     all.banners = {
