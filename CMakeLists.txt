@@ -19,6 +19,8 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${LOOMGLASS_WERROR})
 # Library headers take most of the compile time, so sources are compiled in batches.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "Sources in a batch")
+# GCC takes a source in a batch for a header, and then warns of its private types.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 

@@ -6,5 +6,5 @@ target_compile_options(loomglass_ui PRIVATE -O1)
 
 # A style sheet takes its arrows from files only.
 set(icons ${PROJECT_SOURCE_DIR}/resources/icons)
-qt_add_resources(loomglass_ui arrows
+qt_add_resources(loomglass_ui arrows PREFIX /
   BASE ${icons} FILES ${icons}/chevron-up.png ${icons}/chevron-down.png)

@@ -2,8 +2,8 @@
 #include "app/session/heap_port.h"
 #include "app/session/live_feature.h"
 #include "app/session/locals_ports.h"
-#include "app/session/source_files_port.h"
 #include "app/session/recording_port.h"
+#include "app/session/source_files_port.h"
 #include "app/session/trace_port.h"
 #include "app/session/yields_port.h"
 

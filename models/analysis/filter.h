@@ -28,7 +28,8 @@ public:
 
     /// Lets every thread through.
     Filter() = default;
-    /// Throws `std::invalid_argument`, with a message for users, on an unknown state or kind, and past `maxTerms`.
+    /// Throws `std::invalid_argument`, with a message for users, on an unknown state or kind, and
+    /// past `maxTerms`.
     explicit Filter(std::string_view expression);
 
     bool empty() const { return terms_.empty(); }

@@ -9,9 +9,9 @@ namespace {
 struct FrameHash {
     std::size_t operator()(const Frame& frame) const {
         const std::hash<std::string_view> hash;
-        return boost::hash_value(
-            std::array{hash(frame.className), hash(frame.method), hash(frame.file),
-                       static_cast<std::size_t>(frame.line)});
+        return boost::hash_value(std::array{hash(frame.className), hash(frame.method),
+                                            hash(frame.file),
+                                            static_cast<std::size_t>(frame.line)});
     }
 };
 

@@ -35,8 +35,8 @@ TEST(ChannelLimits, AnAgentServesAtMost32Clients) {
     const test::TargetJvm jvm(25, "Idle", {.agent = test::Agent::Light});
     std::vector<SessionPtr> sessions(32);
     std::ranges::generate(sessions, [&] { return jvm.attach(); });
-    EXPECT_THAT([&] { jvm.attach(); },
-                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("number of clients")));
+    EXPECT_THAT([&] { jvm.attach(); }, testing::ThrowsMessage<std::runtime_error>(
+                                           testing::HasSubstr("number of clients")));
     EXPECT_NE(test::refresh(sessions.back()), nullptr);
 }
 

@@ -40,10 +40,8 @@ Features features() {
         make<SourceSection>, make<MountsSection>,
     };
     all.actions = {
-        {Menu::File, makeCompareAction},
-        {Menu::File, makeExportMenu},
-        {Menu::Target, freezeAction, true},
-        {Menu::Target, recordAction, true},
+        {Menu::File, makeCompareAction},    {Menu::File, makeExportMenu},
+        {Menu::Target, freezeAction, true}, {Menu::Target, recordAction, true},
         {Menu::Target, refreshAction},
     };
     all.banners = {

@@ -102,7 +102,8 @@ void runChunks(std::string_view input) {
     for (int blow = 0; blow < 32 && !choices.empty(); ++blow) {
         damageStack(stack, choices.oneOf(bench.stacks), choices);
         try {
-            require(bench.walk(stack, maxDepth).size() <= maxDepth + 1, "a walk keeps to its depth");
+            require(bench.walk(stack, maxDepth).size() <= maxDepth + 1,
+                    "a walk keeps to its depth");
         } catch (const hotspot::Unreadable&) {
             stack = whole;
         }

@@ -25,8 +25,11 @@ OwnJvm startOwnJvm() {
         reinterpret_cast<decltype(&JNI_CreateJavaVM)>(dlsym(library, "JNI_CreateJavaVM"));
 
     std::vector<std::string> flags{"-Djava.class.path=" + test::targetsClasspath(),
-                                   "-agentlib:fuzzed=full", "-Xmx128m", "-Xrs",
-                                   "-XX:+UseSerialGC", "-XX:-UsePerfData"};
+                                   "-agentlib:fuzzed=full",
+                                   "-Xmx128m",
+                                   "-Xrs",
+                                   "-XX:+UseSerialGC",
+                                   "-XX:-UsePerfData"};
     std::vector<JavaVMOption> options(flags.size());
     std::ranges::transform(flags, options.begin(),
                            [](std::string& flag) { return JavaVMOption{flag.data()}; });
@@ -49,8 +52,9 @@ OwnJvm startOwnJvm() {
     jclass type = jni.coreClass("ParkedThreads");
     jmethodID start =
         jni.checked(jni->GetStaticMethodID(type, "start", "()[Ljava/lang/Thread;"), "start");
-    return {vm, jni,
-            static_cast<jobjectArray>(jni.checked(jni->CallStaticObjectMethod(type, start), "start"))};
+    return {
+        vm, jni,
+        static_cast<jobjectArray>(jni.checked(jni->CallStaticObjectMethod(type, start), "start"))};
 }
 
 } // namespace

@@ -83,7 +83,8 @@ void runRing(std::string_view input) {
             scribble(counters, data, choices);
         }
         try {
-            const std::size_t moved = choices.below(2) == 0 ? writer.write(bytes) : reader.read(bytes);
+            const std::size_t moved =
+                choices.below(2) == 0 ? writer.write(bytes) : reader.read(bytes);
             require(moved <= std::min(bytes.size(), data.size()), "an end stays within the ring");
         } catch (const protocol::Malformed&) {
             continue;
@@ -95,8 +96,9 @@ void runChannel(std::string_view input) {
     Choices choices(input);
     const ChannelPair pair;
     protocol::Region& region = *pair.region;
-    std::array directions{Direction{*pair.agent, *pair.client, region.toClient, region.toClientData},
-                          Direction{*pair.client, *pair.agent, region.toAgent, region.toAgentData}};
+    std::array directions{
+        Direction{*pair.agent, *pair.client, region.toClient, region.toClientData},
+        Direction{*pair.client, *pair.agent, region.toAgent, region.toAgentData}};
     bool intact = true;
     while (!choices.empty()) {
         Direction& direction = directions.at(choices.below(2));
