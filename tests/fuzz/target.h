@@ -34,11 +34,13 @@ void runRing(std::string_view input);
 void runChannel(std::string_view input);
 void runCommands(std::string_view input);
 void runStream(std::string_view input);
+void runRecording(std::string_view input);
 void runDumps(std::string_view input);
 void runFilter(std::string_view input);
 void runChunks(std::string_view input);
 void runBytecode(std::string_view input);
 
+std::vector<std::string> recordingSeeds();
 std::vector<std::string> dumpSeeds();
 std::vector<std::string> filterSeeds();
 

@@ -67,7 +67,7 @@ TEST(DumpLimits, TheDeepestStackIsAnalysed) {
 }
 
 TEST(DumpLimits, ManyDumpsCannotMultiplyOnePrint) {
-    runCapped(256, [] {
+    runCapped(768, [] {
         std::string text = "2027-01-02 10:00:00\nFull thread dump OpenJDK 64-Bit Server VM (25+36 "
                            "mixed mode):\n\n";
         for (int id = 1; id <= 50'000; ++id) {

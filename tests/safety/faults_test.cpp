@@ -1,5 +1,7 @@
 #include "agent/protocol/census_generated.h"
 #include "agent/protocol/channel.h"
+#include "agent/protocol/control_generated.h"
+#include "agent/protocol/region.h"
 #include "agent/protocol/rendezvous.h"
 #include "tests/support/paths.h"
 #include "tests/support/target_jvm.h"
@@ -31,8 +33,8 @@ std::jthread keepRefreshing(const SessionPtr& session) {
     });
 }
 
-/// A client that asks and never reads.
-std::unique_ptr<protocol::Channel> connectDeafClient(const TargetJvm& jvm) {
+/// A client that reads only when the test does.
+std::unique_ptr<protocol::Channel> connectBareClient(const TargetJvm& jvm) {
     protocol::UniqueFd connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
     sockaddr_un address{.sun_family = AF_UNIX};
     (protocol::agentDirectory(geteuid()) + "/" + protocol::agentSocketName(jvm.pid()))
@@ -94,7 +96,7 @@ TEST_P(Faults, ACallToAStoppedJvmCanBeCancelled) {
 
 TEST_P(Faults, AClientThatStopsReadingDelaysNobodyAndCostsLittle) {
     TargetJvm jvm(jdk(), "Troubled", {.agent = Agent::Light});
-    const auto deaf = connectDeafClient(jvm);
+    const auto deaf = connectBareClient(jvm);
     deaf->send(protocol::Message::pack(wire::WatchT{.on = true}).forRequest(1));
     // Each new client brings a keyframe of 800 kB, which the deaf one is sent too.
     constexpr int clients = 60;
@@ -140,6 +142,27 @@ TEST_P(Company, OfAnotherCopyOfTheAgent) {
     EXPECT_THAT(jvm.jcmd({"JVMTI.agent_load", scratch / "copy.so"}), HasSubstr("return code: 0"));
     EXPECT_EQ(refresh(jvm.attach())->count(ThreadKind::Platform),
               refresh(session)->count(ThreadKind::Platform));
+}
+
+TEST(OlderAgent, OfAnotherProtocolIsRefusedInWords) {
+    std::array<int, 2> ends{};
+    protocol::checked(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), "socketpair");
+    const protocol::UniqueFd agent(ends[0]);
+    const std::uint32_t version = protocol::protocolVersion - 1;
+    ASSERT_EQ(write(agent.get(), &version, sizeof version), sizeof version);
+    EXPECT_THAT([&] { protocol::Channel::take(protocol::UniqueFd(ends[1])); },
+                testing::ThrowsMessage<std::runtime_error>(HasSubstr("another Loomglass release")));
+}
+
+TEST(OlderAgent, ThatLacksACommandSaysSoAndServesOn) {
+    const TargetJvm jvm(25, "Idle", {.agent = Agent::Light});
+    const auto client = connectBareClient(jvm);
+    // No agent takes this for a command.
+    client->send(protocol::Message::pack(wire::GoodbyeT{}).forRequest(1));
+    std::optional<protocol::Message> answer;
+    ASSERT_TRUE(waitUntil([&] { return (answer = client->receive()).has_value(); }));
+    EXPECT_THAT(answer->as<wire::Failure>().reason()->str(), HasSubstr("older Loomglass"));
+    EXPECT_GT(refresh(jvm.attach())->count(ThreadKind::Platform), 0);
 }
 
 TEST_P(Company, OfACustomScheduler) {

@@ -205,6 +205,11 @@ boost::json::value runCliJson(Arguments arguments, const ProcessOptions& options
     return outcome.json();
 }
 
+std::string contentOf(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
+    return {std::istreambuf_iterator(file), {}};
+}
+
 ScratchDirectory::ScratchDirectory() {
     std::string name = std::filesystem::temp_directory_path() / "loomglass-test-XXXXXX";
     checked(::mkdtemp(name.data()) ? 0 : -1, "mkdtemp");

@@ -91,6 +91,8 @@ Outcome runCli(Arguments arguments, const ProcessOptions& options = {});
 /// Adds `--json`. Throws, quoting both streams, if the command ends in an error.
 boost::json::value runCliJson(Arguments arguments, const ProcessOptions& options = {});
 
+std::string contentOf(const std::string& path);
+
 /// A new directory that is removed with this object.
 class ScratchDirectory {
 public:

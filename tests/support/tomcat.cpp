@@ -13,12 +13,16 @@ JvmOptions servingFrom(const ScratchDirectory& base, JvmOptions options) {
 
 Tomcat::Tomcat(int jdk, JvmOptions options)
     : jvm_(jdk, "TomcatServer", servingFrom(base_, std::move(options))),
-      url_("http://127.0.0.1:" + jvm_.waitFor("READY ") + "/?order=42") {}
+      url_("http://127.0.0.1:" + jvm_.waitFor("READY ") + "/?") {}
 
 Process Tomcat::load(int seconds) const {
     return Process({"wrk", "--threads=1", "--connections=64", "--timeout=60s",
-                    "--duration=" + std::to_string(seconds), url_},
+                    "--duration=" + std::to_string(seconds), url_ + "order=42"},
                    {.timeout = patience + std::chrono::seconds(seconds)});
+}
+
+Process Tomcat::request(const std::string& query) const {
+    return Process({"wrk", "--threads=1", "--connections=1", "--duration=1h", url_ + query});
 }
 
 std::int64_t Tomcat::requestsOf(Process& wrk) {

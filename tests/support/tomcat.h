@@ -13,6 +13,8 @@ public:
 
     /// Starts wrk with 64 connections. It stops by itself after that many seconds.
     Process load(int seconds) const;
+    /// Starts wrk with one connection, for a request that takes long.
+    Process request(const std::string& query) const;
     /// Waits for wrk, and gives its number of requests. Throws if any failed.
     static std::int64_t requestsOf(Process& wrk);
 

@@ -21,9 +21,10 @@ public final class TomcatServer {
         protected void doGet(HttpServletRequest request, HttpServletResponse response)
                 throws IOException {
             String order = request.getParameter("order");
+            String millis = request.getParameter("millis");
             pool.acquireUninterruptibly();
             try {
-                Thread.sleep(5);
+                Thread.sleep(millis == null ? 5 : Long.parseLong(millis));
             } catch (InterruptedException e) {
                 throw new IOException(e);
             } finally {

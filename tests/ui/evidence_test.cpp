@@ -4,8 +4,6 @@
 #include "ui/widgets/stack_view.h"
 
 #include <QComboBox>
-#include <QFileDialog>
-#include <QLineEdit>
 #include <QTest>
 #include <gmock/gmock.h>
 
@@ -19,14 +17,6 @@ protected:
         window().showSession(openFileSession(paths, {}));
         workspace().setFilterText("frame:doze");
         click(page);
-    }
-
-    void answerFileDialog(const std::string& path) {
-        auto* dialog = window().findChild<QFileDialog*>();
-        ASSERT_NE(dialog, nullptr);
-        auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-        name->setText(QString::fromStdString(path));
-        QTest::keyClick(name, Qt::Key_Return);
     }
 
     const std::string first = dumpPath("jdk25.json");

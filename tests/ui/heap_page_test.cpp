@@ -8,24 +8,7 @@
 namespace loomglass::test {
 namespace {
 
-class HeapPageTest : public testing::Test, public WindowDriver {
-protected:
-    /// Waits for a table's first row to have this text in a column.
-    void awaitCell(const QString& table, int column, const QString& text) {
-        const QAbstractItemModel& model = *find<Table>(table).model();
-        await(table + " to show " + text, [&] { return model.index(0, column).data() == text; });
-    }
-
-    void pickFirstRow(const QString& table) {
-        auto& view = find<Table>(table);
-        view.setCurrentIndex(view.model()->index(0, 0));
-    }
-
-    void clickWhenReady(const QString& button) {
-        await(button + " to be enabled", [&] { return find(button).isEnabled(); });
-        click(button);
-    }
-};
+class HeapPageTest : public testing::Test, public WindowDriver {};
 
 TEST_F(HeapPageTest, CountsFindsHoldersAndWatchesASetDie) {
     TargetJvm jvm(25, "HeapSubject");
@@ -34,33 +17,32 @@ TEST_F(HeapPageTest, CountsFindsHoldersAndWatchesASetDie) {
     workspace().showPage("Heap");
     awaitText("Not counted yet");
 
-    clickWhenReady("Count");
+    click("Count");
     type("Find a class", "subject$mote");
-    awaitCell("Classes", 2, "400");
-    pickFirstRow("Classes");
-    clickWhenReady("Find holders");
-    awaitCell("Roots", 0, "static field: HeapSubject.motes");
+    clickCell("Classes", cell("Classes", 2, "400"));
+    click("Find holders");
+    cell("Roots", 0, "static field: HeapSubject.motes");
 
     click("Thread memory");
-    awaitCell("ThreadLocals", 0, "HeapSubject.CURRENT");
+    cell("ThreadLocals", 0, "HeapSubject.CURRENT");
 
     click("Classes");
-    clickWhenReady("Tag instances…");
+    click("Tag instances…");
     window().findChild<QInputDialog*>()->accept();
-    awaitCell("Tag sets", 0, "HeapSubject$Mote");
+    cell("Tag sets", 0, "HeapSubject$Mote");
     obey(jvm, "drop 150");
     obey(jvm, "gc");
-    awaitCell("Tag sets", 4, "150");
+    cell("Tag sets", 4, "150");
     await("the living objects",
           [&] { return find<Table>("Objects of the set").model()->rowCount() == 200; });
 
-    pickFirstRow("Objects of the set");
-    awaitCell("Fields of the object", 1, "HeapSubject$Mote");
-    clickWhenReady("Path from a root");
+    clickCell("Objects of the set", cell("Objects of the set", 1, "HeapSubject$Mote"));
+    cell("Fields of the object", 1, "HeapSubject$Mote");
+    click("Path from a root");
     EXPECT_TRUE(
         find<QPlainTextEdit>("Path").toPlainText().startsWith("static field: HeapSubject.motes"));
 
-    clickWhenReady("Remove");
+    click("Remove");
     awaitText("No tag sets");
 }
 

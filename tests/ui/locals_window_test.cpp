@@ -9,7 +9,6 @@
 #include "ui/widgets/object_tree.h"
 
 #include <QInputDialog>
-#include <QMenu>
 #include <QSettings>
 #include <QTest>
 #include <QTextBlock>
@@ -40,35 +39,17 @@ protected:
         workspace().select({.thread = chosen.id, .frame = frame - stack.begin()});
     }
 
-    ObjectTree& tree() { return find<ObjectTree>("Locals of the frame"); }
+    ObjectTree& tree() { return find<ObjectTree>(locals); }
 
     QModelIndex row(const QString& name, const QModelIndex& parent = {}) {
-        QModelIndexList found;
-        const QAbstractItemModel& model = *tree().model();
-        await(name, [&] {
-            found =
-                model.match(model.index(0, 0, parent), Qt::DisplayRole, name, 1, Qt::MatchExactly);
-            return !found.isEmpty();
-        });
-        return found.front();
+        return cell(locals, 0, name, Qt::MatchExactly, parent);
     }
     static QString valueOf(const QModelIndex& row) {
         return row.siblingAtColumn(1).data().toString();
     }
 
-    QAction& menuItem(const QModelIndex& index, const QString& text) {
-        menu.clear();
-        emit tree().menuOpening(&menu, index);
-        for (QAction* action : menu.actions()) {
-            if (action->text() == text) {
-                return *action;
-            }
-        }
-        throw std::runtime_error("The menu has no " + text.toStdString());
-    }
-
+    const QString locals = "Locals of the frame";
     std::optional<TargetJvm> jvm;
-    QMenu menu;
 };
 
 TEST_F(LocalsWindow, OpensObjectsByThePageAndKeepsThemOpen) {
@@ -80,13 +61,14 @@ TEST_F(LocalsWindow, OpensObjectsByThePageAndKeepsThemOpen) {
     const QPersistentModelIndex later = row("[150]", list);
 
     bool reread = false;
-    QObject::connect(tree().model(), &QAbstractItemModel::dataChanged, &menu,
+    const QObject listener;
+    QObject::connect(tree().model(), &QAbstractItemModel::dataChanged, &listener,
                      [&](const QModelIndex& changed) { reread |= changed == later; });
     click("Read again");
     await("the second reading", [&] { return reread; });
     EXPECT_TRUE(tree().isExpanded(list));
 
-    QAction& set = menuItem(list, "Set value…");
+    QAction& set = menuItem(locals, list, "Set value…");
     EXPECT_FALSE(set.isEnabled());
     EXPECT_TRUE(set.toolTip().contains("full mode"));
     EXPECT_EQ(find<SourceView>("Source text").textCursor().block().text().trimmed(), "rest();");
@@ -99,7 +81,7 @@ TEST_F(LocalsWindow, OpensObjectsByThePageAndKeepsThemOpen) {
 TEST_F(LocalsWindow, CountsAGroupByAField) {
     inspect({"group", "1000"}, "waiter-1", "serve");
     tree().expand(row("order"));
-    menuItem(row("tenant", row("order")), "Count the group by this value").trigger();
+    menuItem(locals, row("tenant", row("order")), "Count the group by this value").trigger();
     awaitText("2 values in 1,000 threads.");
     auto& counts = find<Table>("Counts by value");
     EXPECT_EQ(workspace().badgesOf(workspace().subject().thread).back().text, "\"large\"");
@@ -117,7 +99,7 @@ TEST_F(LocalsWindow, StopsAtABreakpointFromTheMarginAndChangesALocal) {
     jvm->send("one");
     awaitText("Loomglass holds thread #");
 
-    menuItem(row("count"), "Set value…").trigger();
+    menuItem(locals, row("count"), "Set value…").trigger();
     auto* dialog = window().findChild<QInputDialog*>();
     dialog->setTextValue("41");
     dialog->accept();

@@ -31,16 +31,7 @@ TEST_F(OpeningWindow, ShowsTheDemoFromOneClick) {
 
 TEST_F(OpeningWindow, AttachesFromTheListAndOutlivesTheTarget) {
     const TargetJvm jvm(21, "Idle");
-    auto& table = find<Table>("Running JVMs");
-    QModelIndexList rows;
-    await("the JVM in the list", [&] {
-        rows = table.model()->match(table.model()->index(0, 1), Qt::DisplayRole,
-                                    toQString(jvm.target()), 1, Qt::MatchExactly);
-        return !rows.empty();
-    });
-    table.scrollTo(rows.front());
-    QTest::mouseClick(table.viewport(), Qt::LeftButton, {},
-                      table.visualRect(rows.front()).center());
+    clickCell("Running JVMs", cell("Running JVMs", 1, toQString(jvm.target())));
     click("Attach");
     EXPECT_EQ(workspace().snapshot()->target.pid, jvm.pid());
     threadList();

@@ -3,8 +3,6 @@
 #include "tests/support/target_jvm.h"
 #include "tests/ui/support/window_driver.h"
 
-#include <QFileDialog>
-
 #include <csignal>
 
 namespace loomglass::test {
@@ -17,10 +15,7 @@ TEST_F(RecordingWindow, RecordsUntilTheJvmEndsAndOpensTheFile) {
     const TargetJvm jvm(25, "Crowd", {.arguments = {"200", "alike"}});
     window().open({Opening::Kind::Attach, {toQString(jvm.target())}});
     click("Record");
-    QFileDialog* dialog = nullptr;
-    await("the dialog", [&] { return (dialog = window().findChild<QFileDialog*>()) != nullptr; });
-    emit dialog->fileSelected(toQString(scratch / "crowd.lgr"));
-    dialog->close();
+    answerFileDialog(scratch / "crowd.lgr");
     await("a second of it",
           [&] { return workspace().session()->port<RecordingPort>()->status().bytes > 1000; });
     jvm.signal(SIGTERM);

@@ -57,7 +57,8 @@ TEST_F(YieldsWindow, RecordsWhileOpenAndZoomsPicksAndSelects) {
 }
 
 TEST_F(YieldsWindow, TracesTheSelectedThreadAndTellsWhenAFrameReturns) {
-    TargetJvm jvm(25, "Traced", {.agent = Agent::Full});
+    TargetJvm jvm(25, "Traced",
+                  {{"--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED"}, {}, Agent::Full});
     const SessionPtr session = jvm.attach();
     const SnapshotPtr first = refresh(session);
     window().showSession(session);

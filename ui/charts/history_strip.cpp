@@ -13,7 +13,7 @@
 namespace loomglass {
 namespace {
 
-constexpr int axisHeight = 18;
+constexpr int stripAxisHeight = 18;
 
 std::uint32_t threadsAt(const Moment& moment) {
     return std::accumulate(moment.states.begin(), moment.states.end(), 0U);
@@ -46,7 +46,7 @@ HistoryStrip::HistoryStrip(Workspace& workspace) : workspace_(workspace) {
     setAccessibleName("History");
     setAccessibleDescription("The arrow keys look back, with Shift they pick a range, and End "
                              "returns to the newest snapshot.");
-    setFixedHeight(44 + axisHeight);
+    setFixedHeight(44 + stripAxisHeight);
     setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::PointingHandCursor);
     connect(&workspace, &Workspace::viewChanged, this, qOverload<>(&QWidget::update));
@@ -59,7 +59,7 @@ HistoryStrip::HistoryStrip(Workspace& workspace) : workspace_(workspace) {
 }
 
 QRect HistoryStrip::plot() const {
-    return rect().adjusted(space::l, 0, -space::l, -axisHeight);
+    return rect().adjusted(space::l, 0, -space::l, -stripAxisHeight);
 }
 
 TimeRange HistoryStrip::axis() const {
@@ -126,7 +126,7 @@ void HistoryStrip::paintBars(QPainter& painter) const {
 void HistoryStrip::paintMarks(QPainter& painter) const {
     const Colors& colors = theme().colors();
     const auto& moments = workspace_.moments();
-    QRect captions(plot().left(), plot().height(), plot().width(), axisHeight);
+    QRect captions(plot().left(), plot().height(), plot().width(), stripAxisHeight);
     paintText(painter, captions, clockText(moments.front().time), TextStyle::Small, colors.dimText);
     if (moments.size() > 1) {
         captions.setRight(std::min(captions.right(), xOf(moments.back().time) + space::xl));

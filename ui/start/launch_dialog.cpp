@@ -32,6 +32,7 @@ LaunchDialog::LaunchDialog(Targets& targets, QWidget* parent)
     form_->setVerticalSpacing(space::s);
     jdk_->setEditable(true);
     jdk_->setAccessibleName("JDK");
+    jdk_->lineEdit()->setAccessibleName("JDK");
     jdk_->lineEdit()->setPlaceholderText("The home directory of a JDK 21 or later");
     jdk_->setEditText(QSettings().value(launchSetting("JDK")).toString());
     form_->addRow("JDK", jdk_);

@@ -3,8 +3,7 @@
 #include "agent/probes/census/census.h"
 #include "agent/probes/yields/lanes.h"
 #include "agent/server/log.h"
-
-#include <pthread.h>
+#include "agent/server/own_threads.h"
 
 #include <thread>
 
@@ -70,7 +69,7 @@ void recordMonitor(jvmtiEnv* env, JNIEnv* jni, jthread thread, jobject /*monitor
 
 /// A census can keep the worker for longer than the rings last.
 void drainLanes(const std::stop_token& stop, Lanes* lanes) {
-    pthread_setname_np(pthread_self(), "Loomglass spans");
+    enrolThread("Loomglass spans");
     while (!stop.stop_requested()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
         try {

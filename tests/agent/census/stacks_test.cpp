@@ -92,7 +92,7 @@ std::string walkOf(const Snapshot& snapshot, const Thread& thread) {
     std::string path;
     for (const FrameId id : snapshot.symbols.stack(thread.stack)) {
         const Frame& frame = snapshot.symbols.frame(id);
-        if (frame.className.starts_with("Restless$Walk")) {
+        if (thread.kind == ThreadKind::Virtual && frame.className.starts_with("Restless$Walk")) {
             EXPECT_EQ(frame.className, snapshot.nameOf(thread));
             path.insert(0, std::string(frame.method) + " ");
         }

@@ -2,8 +2,9 @@
 
 #include "app/session/file_session.h"
 #include "tests/support/paths.h"
+#include "tests/support/process.h"
+#include "tests/support/threads.h"
 
-#include <fstream>
 #include <map>
 
 namespace loomglass::test {
@@ -13,11 +14,6 @@ inline const std::string oddName = "<b>\"caf\u00e9\"</b> \\\n\U0001F9F5";
 
 inline std::string dumpPath(const std::string& name) {
     return testsDirectory() / "fixtures/dumps" / name;
-}
-
-inline std::string contentOf(const std::string& path) {
-    std::ifstream in(path, std::ios::binary);
-    return {std::istreambuf_iterator<char>(in), {}};
 }
 
 inline std::string dumpText(const std::string& name) {
@@ -43,15 +39,6 @@ inline std::map<ThreadId, std::string> describeThreads(const Snapshot& snapshot)
         }
     });
     return threads;
-}
-
-inline const Thread& threadNamed(const Snapshot& snapshot, std::string_view name) {
-    for (ThreadIndex index = 0; index < snapshot.threads.size(); ++index) {
-        if (snapshot.nameOf(snapshot.threads[index]) == name) {
-            return snapshot.threads[index];
-        }
-    }
-    throw std::runtime_error("No thread is named " + std::string(name));
 }
 
 } // namespace loomglass::test

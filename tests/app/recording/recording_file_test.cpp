@@ -15,12 +15,6 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-std::string bytesOfFile(const std::string& path) {
-    std::ostringstream bytes;
-    bytes << std::ifstream(path, std::ios::binary).rdbuf();
-    return bytes.str();
-}
-
 class RecordingFiles : public testing::Test {
 protected:
     void record(int censuses, std::uint64_t limit = 0) {
@@ -98,11 +92,11 @@ TEST_F(RecordingFiles, CanBeReadWheneverTheirWriterDies) {
         digests.push_back(stream.digest());
         header.size = packer.size();
         const std::span frame = packer.pack();
-        const std::string before = bytesOfFile(path);
+        const std::string before = contentOf(path);
         file.append(header, frame);
         file.keyframeIsWhole();
 
-        std::string torn = bytesOfFile(path);
+        std::string torn = contentOf(path);
         const std::size_t middle =
             torn.find(std::string(frame.begin(), frame.end())) + frame.size() / 2;
         torn = torn.substr(0, middle) + before.substr(std::min(middle, before.size()));
@@ -120,7 +114,7 @@ TEST_F(RecordingFiles, ShowNothingWrongWhereverTheyAreCutOrDamaged) {
     for (const std::uint64_t limit : {0, 60'000}) {
         std::filesystem::remove(path);
         record(limit != 0 ? 200 : 40, limit);
-        const std::string whole = bytesOfFile(path);
+        const std::string whole = contentOf(path);
         const std::size_t count = openBytes(whole)->moments().size();
         int opened = 0;
         EXPECT_TRUE(rc::check([&](bool cut) {
@@ -152,7 +146,7 @@ TEST_F(RecordingFiles, GiveAWarningAndExitCodeZeroWhenCutShort) {
 
 TEST_F(RecordingFiles, AreRefusedInWords) {
     record(2);
-    std::string bytes = bytesOfFile(path);
+    std::string bytes = contentOf(path);
     const auto refusal = [](const char* words) {
         return ThrowsMessage<std::runtime_error>(HasSubstr(words));
     };

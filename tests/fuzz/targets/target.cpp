@@ -44,6 +44,7 @@ std::span<const Target> targets() {
         {"channel", runChannel, nullptr, 100},
         {"commands", runCommands, nullptr, 12, true},
         {"stream", runStream, nullptr, 1000},
+        {"recording", runRecording, recordingSeeds, 300},
         {"dumps", runDumps, dumpSeeds, 400},
         {"filter", runFilter, filterSeeds, 1000},
         {"chunks", runChunks, nullptr, 1000, true},

@@ -3,15 +3,13 @@
 #include "tests/fuzz/examination.h"
 #include "tests/fuzz/target.h"
 #include "tests/support/paths.h"
-
-#include <fstream>
+#include "tests/support/process.h"
 
 namespace loomglass::fuzz {
 namespace {
 
 std::string fixtureText(const char* name) {
-    std::ifstream file(test::testsDirectory() / "fixtures/dumps" / name);
-    return {std::istreambuf_iterator(file), {}};
+    return test::contentOf(test::testsDirectory() / "fixtures/dumps" / name);
 }
 
 } // namespace

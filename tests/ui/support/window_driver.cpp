@@ -1,8 +1,10 @@
 #include "tests/ui/support/window_driver.h"
 
 #include "ui/pages/threads/outline_header.h"
+#include "ui/widgets/table.h"
 
 #include <QAction>
+#include <QFileDialog>
 #include <QLineEdit>
 #include <QScrollBar>
 #include <QSettings>
@@ -85,6 +87,7 @@ QWidget& WindowDriver::findWidget(const QString& name,
 
 void WindowDriver::click(const QString& button) {
     auto& widget = find<QAbstractButton>(button);
+    await(button + " to be enabled", [&] { return widget.isEnabled(); });
     QTest::mouseClick(&widget, Qt::LeftButton, {}, {space::s, widget.height() / 2});
 }
 
@@ -110,7 +113,49 @@ void WindowDriver::chooseMenuItem(const QString& text) {
     throw std::runtime_error("No menu has " + text.toStdString());
 }
 
+void WindowDriver::answerFileDialog(const std::string& path) {
+    QFileDialog* dialog = nullptr;
+    await("a file dialog",
+          [&] { return (dialog = window_->findChild<QFileDialog*>()) != nullptr; });
+    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    name->setText(QString::fromStdString(path));
+    QTest::keyClick(name, Qt::Key_Return);
+}
+
+QModelIndex WindowDriver::cell(const QString& table, int column, const QString& text,
+                               Qt::MatchFlags how, const QModelIndex& parent) {
+    const QAbstractItemModel& model = *find<Table>(table).model();
+    const QPersistentModelIndex above(parent);
+    QModelIndexList found;
+    await(table + " to show " + text, [&] {
+        found = model.match(model.index(0, column, above), Qt::DisplayRole, text, 1, how);
+        return !found.isEmpty();
+    });
+    return found.front();
+}
+
+void WindowDriver::clickCell(const QString& table, const QModelIndex& cell) {
+    const QPersistentModelIndex wanted(cell);
+    auto& view = find<Table>(table);
+    view.scrollTo(wanted);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(wanted).center());
+}
+
+QAction& WindowDriver::menuItem(const QString& table, const QModelIndex& cell,
+                                const QString& text) {
+    const QPersistentModelIndex wanted(cell);
+    contextMenu_.clear();
+    emit find<Table>(table).menuOpening(&contextMenu_, wanted);
+    for (QAction* action : contextMenu_.actions()) {
+        if (action->text() == text) {
+            return *action;
+        }
+    }
+    throw std::runtime_error("The menu has no " + text.toStdString());
+}
+
 OutlineView& WindowDriver::threadList() {
+    workspace();
     if (!window_->findChild<OutlineView*>()->isVisible()) {
         click("Threads");
     }

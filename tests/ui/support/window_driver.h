@@ -6,6 +6,8 @@
 #include "ui/window/main_window.h"
 
 #include <QApplication>
+#include <QMenu>
+#include <QModelIndex>
 
 namespace loomglass::test {
 
@@ -43,6 +45,7 @@ public:
             return dynamic_cast<const Widget*>(widget) != nullptr;
         }));
     }
+    /// Waits until it is enabled.
     void click(const QString& button);
     /// Replaces the text of a field.
     void type(const QString& field, const QString& text);
@@ -50,6 +53,15 @@ public:
     void press(const QKeySequence& keys);
     /// By its text, without the `&`.
     void chooseMenuItem(const QString& text);
+
+    void answerFileDialog(const std::string& path);
+
+    /// Waits for a cell of `column` whose text matches, and gives the first.
+    QModelIndex cell(const QString& table, int column, const QString& text,
+                     Qt::MatchFlags how = Qt::MatchExactly, const QModelIndex& parent = {});
+    void clickCell(const QString& table, const QModelIndex& cell);
+    /// An item of the cell's context menu. It lasts until the next call.
+    QAction& menuItem(const QString& table, const QModelIndex& cell, const QString& text);
 
     /// Goes to the Threads page.
     OutlineView& threadList();
@@ -65,6 +77,7 @@ private:
 
     LocalTargets targets_;
     std::unique_ptr<MainWindow> window_;
+    QMenu contextMenu_;
 };
 
 } // namespace loomglass::test
