@@ -46,8 +46,8 @@ std::vector<SlotHolding> mergeSlots(const Holders& holders, Who whoOf) {
         holding.threads.erase(std::ranges::unique(holding.threads).begin(), holding.threads.end());
     }
     std::ranges::sort(holdings, std::greater(), [](const SlotHolding& holding) {
-        return std::tuple(holding.total.count, -holding.threads.front(), ~holding.frame,
-                          -holding.slot);
+        return std::tuple(holding.total.bytes, holding.total.count, -holding.threads.front(),
+                          ~holding.frame, -holding.slot);
     });
     return holdings;
 }
@@ -75,8 +75,11 @@ std::vector<RootHolder> allRoots(const Holders& holders) {
     }
     std::vector<RootHolder> roots = holders.roots;
     if (stacks.count > 0) {
-        roots.insert(roots.begin(), stacks);
+        roots.push_back(stacks);
     }
+    std::ranges::sort(roots, [](const RootHolder& a, const RootHolder& b) {
+        return std::tie(b.bytes, a.kind, a.name) < std::tie(a.bytes, b.kind, b.name);
+    });
     return roots;
 }
 

@@ -22,7 +22,7 @@ struct SlotHolding {
 std::vector<SlotHolding> holdingsByThread(const Holders& holders);
 std::vector<SlotHolding> holdingsByGroup(const Holders& holders, const Snapshot& snapshot);
 
-/// The roots, after one that sums up all stacks if they hold anything.
+/// The roots, with one that sums up all stacks if they hold anything. Most bytes come first.
 std::vector<RootHolder> allRoots(const Holders& holders);
 
 struct GroupBytes {

@@ -73,6 +73,10 @@ void findExhaustedCarriers(Inquiry& inquiry) {
                                 : pinned.empty() ? blockade.front()
                                                  : pinned.front();
 
+    const auto reasonOf = [&](ThreadIndex index) { return pinClause(inquiry, index); };
+    const bool allAlike =
+        std::cmp_equal(std::ranges::count(blockade, reasonOf(example), reasonOf), blockade.size());
+
     Finding finding{.kind = "carriers-exhausted",
                     .severity = Severity::Critical,
                     .title = "Every carrier is pinned",
@@ -82,8 +86,7 @@ void findExhaustedCarriers(Inquiry& inquiry) {
         formatCount(graph.carrierCount(), "carrier"),
         inquiry.oneLook() ? byNumber(blockade.size(), "is", "are")
                           : byNumber(blockade.size(), "has been", "have been"),
-        inquiry.forAtLeast(shortest), blockade.size() > 1 ? ", one of them" : "",
-        pinClause(inquiry, example),
+        inquiry.forAtLeast(shortest), allAlike ? "" : ", one of them", pinClause(inquiry, example),
         capitalised(linchpin ? linchpinClause(inquiry, *linchpin)
                              : fmt::format("{}{} is {}", threadWords(inquiry.snapshot(), example),
                                            inquiry.at(inquiry.site(example)),

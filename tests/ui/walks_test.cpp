@@ -98,35 +98,15 @@ TEST_F(Walk, FromTheStartToTheCauseOfAHangInThreeClicks) {
 TEST_F(Walk, FromTomcatsSlowestWaitToItsRequest) {
     Tomcat tomcat(25);
     const Process wrk = tomcat.load(120);
+    const Process slow = tomcat.request("order=1234&millis=600000");
     clickCell("Running JVMs", cell("Running JVMs", 1, toQString(tomcat.jvm().target())));
     click("Attach");
     click("Yields");
     clickCell("Yield sites", cell("Yield sites", 2, "sleep"));
     awaitText("on average");
     stopAt("yields");
-
-    // A request is over in milliseconds, so this looks at one that stays.
-    const Process slow = tomcat.request("order=1234&millis=600000");
-    click("Threads");
-    type("Filter", "frame:doGet state:sleep");
-    click("List");
-    await("one request that lasts", [&] {
-        const View& view = *workspace().view();
-        return std::ranges::any_of(view.threads, [&](ThreadIndex index) {
-            const Snapshot& now = *view.snapshot;
-            return now.age(now.threads[index].since) > std::chrono::seconds(1);
-        });
-    });
-    click("Freeze");
-    clickHeader(UnchangedColumn);
-    await("the longest wait to come first", [&] {
-        const Outline& outline = *threadList().outline();
-        const Snapshot& now = outline.snapshot();
-        return !outline.rows.empty() &&
-               now.age(now.threads[outline.rows.front().index].since) > std::chrono::seconds(1);
-    });
-    clickRow(0);
-    EXPECT_EQ(local("order").toStdString(), "\"1234\"");
+    click("Show the threads that wait here");
+    await("its order", [&] { return local("order") == "\"1234\""; });
     stopAt("locals");
 }
 

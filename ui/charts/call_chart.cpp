@@ -122,7 +122,7 @@ void CallChart::paintRow(QPainter& painter, int row, const QRect& area) {
         const QString name = shortName(frame);
         const bool jdk = isJdk(frame);
         const QColor color = jdk ? colors.border : colors_.of(name).color;
-        painter.fillRect(box, bar.frozen ? QBrush(color, Qt::BDiagPattern) : color);
+        painter.fillRect(box, bar.frozen ? tinted(color, 0.3F) : color);
         if (call.outcome == Call::Outcome::Threw && bar.end == call.end && bar.end <= shown().to) {
             painter.fillRect(box.right() - 2, box.top(), 3, box.height(), colors.critical);
         }
@@ -146,8 +146,7 @@ void CallChart::paintOverlay(QPainter& painter, const QRect& area) {
     const QRect calls(QPoint(area.left(), rowRect(firstCallRow()).top()), area.bottomRight());
     forEachShown(scene_->calls.stretches, calls, [&](const Stretch& stretch, const QRect& box) {
         if (stretch.carrier == 0) {
-            painter.fillRect(box, QBrush(theme().colors().surface, Qt::BDiagPattern));
-            painter.fillRect(box, tinted(theme().colors().surface, 0.25F));
+            painter.fillRect(box, tinted(theme().colors().surface, 0.3F));
         }
     });
     if (marked_) {

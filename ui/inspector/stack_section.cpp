@@ -1,5 +1,6 @@
 #include "ui/inspector/stack_section.h"
 
+#include "models/ports/locals.h"
 #include "ui/widgets/stack_view.h"
 
 namespace loomglass {
@@ -36,6 +37,10 @@ StackSection::StackSection(Workspace& workspace)
 }
 
 void StackSection::present(const Subject& subject) {
+    // A long stack must not push the locals of its frames out of sight.
+    if (workspace().session()->port<LocalsPort>() != nullptr) {
+        stack_->fitRows(window()->height() / (3 * space::row));
+    }
     stack_->setStack(subject.snapshot->symbols, subject.thread.stack);
     stack_->selectFrame(workspace().selection().frame);
     note_->setText(stackNote(subject));

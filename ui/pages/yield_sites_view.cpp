@@ -38,7 +38,7 @@ QString summedTimeText(double seconds) {
 
 } // namespace
 
-YieldSitesView::YieldSitesView(GroupColors& colors)
+YieldSitesView::YieldSitesView(Workspace& workspace, GroupColors& colors)
     : model_(new TableModel<YieldSite>(
           columns(), this,
           [](const YieldSite& site) {
@@ -53,16 +53,24 @@ YieldSitesView::YieldSitesView(GroupColors& colors)
     table_->setItemDelegateForColumn(0, new SwatchDelegate(colorOf, table_));
     table_->header()->setMinimumSectionSize(space::xl);
     int column = 0;
-    for (const int width : {space::xl, 0, 104, 96, 104, 84}) {
+    for (const int width : {space::xl, 0, 92, 88, 100, 72}) {
         table_->setColumnWidth(column++, width);
     }
     table_->sortByColumn(3, Qt::DescendingOrder);
     connect(table_->selectionModel(), &QItemSelectionModel::currentChanged, this,
             &YieldSitesView::showCurrent);
+    const auto showThreads = [this, &workspace] {
+        const SiteKey site = model_->at(table_->currentIndex().row()).key;
+        workspace.selectGroup({site.stack, stateAt(snapshot_->symbols, site)});
+        workspace.showPage("Threads");
+    };
+    connect(table_, &Table::activated, this, showThreads);
+    threads_ = pushButton("Show the threads that wait here", showThreads, "link");
     addWidget(table_);
-    addWidget(scrolling(framed(vbox({waits_, bars_, stack_, nullptr}, space::s, space::m))));
+    addWidget(scrolling(framed(vbox(
+        {waits_, bars_, framed(hbox({threads_, nullptr})), stack_, nullptr}, space::s, space::m))));
     setChildrenCollapsible(false);
-    setSizes({660, 340});
+    setSizes({700, 300});
 }
 
 std::vector<TableColumn<YieldSite>> YieldSitesView::columns() {
@@ -148,6 +156,7 @@ void YieldSitesView::showCurrent() {
                     : site.key.reason == YieldReason::Pinned
                         ? "The thread kept its carrier here. The timeline shows for how long."
                         : dotted(facts));
+    threads_->setVisible(current.isValid());
     bars_->setVisible(site.away.count > 0);
     bars_->setHistogram(site.away, theme().color(stateAt(snapshot_->symbols, site.key)));
     stack_->setStack(snapshot_->symbols, site.key.stack);

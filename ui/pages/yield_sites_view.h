@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/site_ranking.h"
+#include "models/items/workspace.h"
 #include "ui/charts/duration_bars.h"
 #include "ui/charts/group_colors.h"
 #include "ui/widgets/basics.h"
@@ -14,7 +15,7 @@ namespace loomglass {
 class YieldSitesView : public QSplitter {
 public:
     /// `colors` are those of the timeline, for which the table is the legend.
-    explicit YieldSitesView(GroupColors& colors);
+    YieldSitesView(Workspace& workspace, GroupColors& colors);
 
     void setSites(SnapshotPtr snapshot, const SiteRanking& ranking);
 
@@ -30,6 +31,7 @@ private:
     Table* table_;
     QLabel* waits_ = paragraph({}, TextStyle::Small, Tone::Neutral);
     DurationBars* bars_ = new DurationBars;
+    QPushButton* threads_;
     StackView* stack_ = new StackView;
 };
 

@@ -28,7 +28,7 @@ private:
     QLabel* dropped_ = plainLabel({}, TextStyle::Body, Tone::Warning);
     QLabel* caption_ = paragraph({}, TextStyle::Small, Tone::Neutral);
     CarrierTimeline* timeline_ = new CarrierTimeline;
-    YieldSitesView* sites_ = new YieldSitesView(timeline_->colors());
+    YieldSitesView* sites_ = new YieldSitesView(workspace(), timeline_->colors());
 };
 
 } // namespace loomglass

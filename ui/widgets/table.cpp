@@ -65,7 +65,10 @@ Table::Table(const QString& accessibleName, QAbstractItemModel* model, int stret
 }
 
 void Table::fitRows(int most) {
-    mostRows_ = most;
+    updateGeometry();
+    if (std::exchange(mostRows_, most) != 0) {
+        return;
+    }
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     connect(model(), &QAbstractItemModel::rowsInserted, this, &Table::updateGeometry);
     connect(model(), &QAbstractItemModel::rowsRemoved, this, &Table::updateGeometry);

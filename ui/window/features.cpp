@@ -28,12 +28,12 @@ Features features() {
         {"Threads", Icon::Threads, "Every thread, and where it is", make<ThreadsPage>},
         {"Flame", Icon::Flame, "All stacks, merged", make<FlamePage>},
         {"Locks", Icon::Locks, "Who waits for what, and who holds it", make<LocksPage>},
-        {"Yields", Icon::Yields, "What runs on each carrier, and where it yields",
-         make<YieldsPage>},
-        {"Trace", Icon::Terminal, "The calls and yields of one thread", make<TracePage>},
+        {"Yields", Icon::Yields, "What runs on each carrier, and where it yields", make<YieldsPage>,
+         true},
+        {"Trace", Icon::Trace, "The calls and yields of one thread", make<TracePage>},
         {"Heap", Icon::Heap, "Count objects, watch them die, and see who holds them",
-         make<HeapPage>},
-        {"Compare", Icon::Clock, "What changed between two moments or files", make<ComparePage>},
+         make<HeapPage>, true},
+        {"Compare", Icon::Compare, "What changed between two moments or files", make<ComparePage>},
     };
     all.sections = {
         make<WaitsSection>,  make<StackSection>,  make<LocalsSection>,

@@ -28,6 +28,8 @@ struct PageFeature {
     /// For the sidebar's tooltip.
     QString purpose;
     Maker<Page> make;
+    /// It takes the room of the inspector while nothing is selected.
+    bool wide = false;
 };
 
 enum class Menu : std::uint8_t { File, Target, View };

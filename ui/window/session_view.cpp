@@ -34,39 +34,31 @@ SessionView::SessionView(Workspace& workspace, const WindowParts& parts,
     }
     sidebar_->addStretch(1);
 
-    auto* inspector = new Inspector(workspace, all.sections);
+    inspector_ = new Inspector(workspace, all.sections);
     auto* middle = vbox({makeBanners(all)}, 0);
     middle->addWidget(pages_, 1);
     splitter_->addWidget(framed(middle));
-    splitter_->addWidget(inspector);
+    splitter_->addWidget(inspector_);
     splitter_->setHandleWidth(1);
     splitter_->setChildrenCollapsible(false);
     splitter_->setStretchFactor(0, 1);
     splitter_->setSizes({760, 380});
     splitter_->restoreState(QSettings().value("window/splitter").toByteArray());
-    auto* history = new HistoryPanel(workspace);
+    history_ = new HistoryPanel(workspace);
     auto* column = vbox({header_, rule()}, 0);
     column->addLayout(hbox({side, rule(Qt::Vertical), splitter_}, 0), 1);
     for (QWidget* part :
-         std::initializer_list<QWidget*>{rule(), history, rule(), new StatusBar(workspace)}) {
+         std::initializer_list<QWidget*>{rule(), history_, rule(), new StatusBar(workspace)}) {
         column->addWidget(part);
     }
     setLayout(column);
     setFocusProxy(pages_->widget(0));
 
     addViewAction("&Filter", QKeySequence::Find, [this] { header_->focusFilter(); });
-    const auto addPanel = [this](const QString& name, const QKeySequence& keys, QWidget* panel) {
-        const QString key = "window/hide" + name;
-        panel->setHidden(QSettings().value(key).toBool());
-        QAction* action = addViewAction(u'&' + name, keys, [panel, key] {
-            panel->setHidden(!panel->isHidden());
-            QSettings().setValue(key, panel->isHidden());
-        });
-        action->setCheckable(true);
-        action->setChecked(!panel->isHidden());
-    };
-    addPanel("Inspector", Qt::CTRL | Qt::Key_I, inspector);
-    addPanel("History", Qt::CTRL | Qt::Key_H, history);
+    inspectorSwitch_ = addPanelSwitch("Inspector", Qt::CTRL | Qt::Key_I);
+    historySwitch_ = addPanelSwitch("History", Qt::CTRL | Qt::Key_H);
+    connect(&workspace, &Workspace::selectionChanged, this, &SessionView::showPanels);
+    showPanels();
     for (const ActionFeature& feature : all.actions) {
         if (QAction* action = feature.make({workspace, parts.targets, this})) {
             parts.addToMenu(feature.menu, action);
@@ -90,6 +82,21 @@ QAction* SessionView::addViewAction(const QString& text, const QKeySequence& key
     return action;
 }
 
+QAction* SessionView::addPanelSwitch(const QString& name, const QKeySequence& keys) {
+    const QString key = "window/hide" + name;
+    QAction* action = addViewAction(u'&' + name, keys, [this] { showPanels(); });
+    action->setCheckable(true);
+    action->setChecked(!QSettings().value(key).toBool());
+    connect(action, &QAction::toggled, this, [key](bool on) { QSettings().setValue(key, !on); });
+    return action;
+}
+
+void SessionView::showPanels() {
+    inspector_->setVisible(inspectorSwitch_->isChecked() &&
+                           !(pageIsWide_ && workspace_.selection().empty()));
+    history_->setVisible(historySwitch_->isChecked());
+}
+
 void SessionView::addPage(const PageFeature& feature, QWidget* page) {
     const int index = pages_->addWidget(page);
     const auto request = [this, name = feature.name] { workspace_.showPage(name); };
@@ -105,8 +112,10 @@ void SessionView::addPage(const PageFeature& feature, QWidget* page) {
     button->setChecked(index == 0);
     sidebar_->addWidget(button);
     connect(&workspace_, &Workspace::pageRequested, this,
-            [this, page, button, name = feature.name](const QString& wanted) {
-                if (wanted == name) {
+            [this, page, button, feature](const QString& wanted) {
+                if (wanted == feature.name) {
+                    pageIsWide_ = feature.wide;
+                    showPanels();
                     button->setChecked(true);
                     pages_->setCurrentWidget(page);
                     page->setFocus();

@@ -35,7 +35,9 @@ private:
     void addPage(const PageFeature& feature, QWidget* page);
     QAction* addViewAction(const QString& text, const QKeySequence& keys,
                            std::function<void()> act);
+    QAction* addPanelSwitch(const QString& name, const QKeySequence& keys);
     QWidget* makeBanners(const Features& all);
+    void showPanels();
 
     Workspace& workspace_;
     WindowParts parts_;
@@ -43,6 +45,11 @@ private:
     QVBoxLayout* sidebar_ = vbox({}, 2, space::s);
     QStackedWidget* pages_;
     QSplitter* splitter_;
+    QWidget* inspector_ = nullptr;
+    QWidget* history_ = nullptr;
+    QAction* inspectorSwitch_ = nullptr;
+    QAction* historySwitch_ = nullptr;
+    bool pageIsWide_ = false;
 };
 
 } // namespace loomglass
