@@ -76,6 +76,7 @@ public:
             .as<wire::TaggedObjects>()
             .UnPackTo(&page);
         std::vector<TaggedObject> objects;
+        objects.reserve(page.objects.size());
         for (const auto& object : page.objects) {
             objects.push_back({object->number, object->class_name, object->bytes});
         }

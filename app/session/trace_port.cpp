@@ -15,9 +15,7 @@ public:
                                   .method = request.method,
                                   .duration = request.duration.count(),
                                   .max_events = request.maxEvents};
-        if (request.frameDepth) {
-            command.frame_depth = *request.frameDepth;
-        }
+        command.frame_depth = request.frameDepth;
         TraceId id = 0;
         link_.call(protocol::Message::pack(command), work, [&](const protocol::Message& reply) {
             id = reply.as<wire::TraceStarted>().id();

@@ -12,8 +12,10 @@ std::vector<ColumnTally::Row> ColumnTally::rows() const {
     for (const auto& [cell, threads] : threads_) {
         rows.push_back({cell, threads});
     }
-    std::ranges::stable_sort(rows, std::greater(),
-                             [](const Row& row) { return row.threads.size(); });
+    std::ranges::sort(rows, [](const Row& a, const Row& b) {
+        return a.threads.size() != b.threads.size() ? a.threads.size() > b.threads.size()
+                                                    : a.cell < b.cell;
+    });
     return rows;
 }
 

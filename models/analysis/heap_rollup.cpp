@@ -17,11 +17,13 @@ std::vector<SlotHolding> mergeSlots(const Holders& holders, Who whoOf) {
     // Several places in a method's code may be on one line.
     std::map<std::string_view, std::uint32_t> firstWithText;
     std::vector<std::uint32_t> lines;
+    lines.reserve(holders.frames.size());
     for (const std::string& frame : holders.frames) {
         lines.push_back(firstWithText.try_emplace(frame, lines.size()).first->second);
     }
     using Key = std::tuple<decltype(whoOf(ThreadId())), std::uint32_t, std::int32_t>;
     std::vector<std::tuple<Key, std::uint32_t, ThreadId>> rows;
+    rows.reserve(holders.stacks.size());
     for (const StackHolder& row : holders.stacks) {
         rows.emplace_back(Key(whoOf(row.thread), lines[row.frame], row.slot), row.share,
                           row.thread);

@@ -96,7 +96,7 @@ private:
     }
 
     std::optional<std::uint32_t> innermostOwnCall() const {
-        const auto own = std::find_if(live_.rbegin(), live_.rend(), [&](const Live& each) {
+        const auto own = std::ranges::find_if(live_.rbegin(), live_.rend(), [&](const Live& each) {
             return !isJdk(symbols_.frame(each.frame));
         });
         return live_.empty() ? std::nullopt

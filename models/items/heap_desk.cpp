@@ -51,7 +51,7 @@ QString HeapDesk::freeName(const QString& wish) const {
 }
 
 template <class Ask, class Deliver>
-void HeapDesk::ask(Ask question, Deliver deliver) {
+void HeapDesk::ask(const Ask& question, const Deliver& deliver) {
     if (!ready()) {
         workspace_.announce(connected() ? "Another question about the heap is still being answered."
                                         : "The JVM is no longer there to ask.");

@@ -45,7 +45,7 @@ private:
     explicit HeapDesk(Workspace& workspace);
 
     template <class Ask, class Deliver>
-    void ask(Ask question, Deliver deliver);
+    void ask(const Ask& question, const Deliver& deliver);
 
     Workspace& workspace_;
     Job job_;

@@ -205,7 +205,7 @@ void TimeChart::mousePressEvent(QMouseEvent* event) {
 }
 
 void TimeChart::mouseMoveEvent(QMouseEvent* event) {
-    if (!drag_ || !(drag_->moved || (event->pos() - drag_->start).manhattanLength() > space::xs)) {
+    if (!drag_ || (!drag_->moved && (event->pos() - drag_->start).manhattanLength() <= space::xs)) {
         return;
     }
     drag_->moved = true;

@@ -19,7 +19,8 @@ struct ReachWalker {
         if (edge.isOnStack() && edge.threadId() == worker) {
             return edge.tag == startTag;
         }
-        if (edge.referrerTag == nullptr && !(edge.isOnStack() && edge.threadTag() == startTag)) {
+        const bool onChosenStack = edge.isOnStack() && edge.threadTag() == startTag;
+        if (edge.referrerTag == nullptr && !onChosenStack) {
             return false;
         }
         const bool isCode = edge.kind == JVMTI_HEAP_REFERENCE_JNI_LOCAL;

@@ -99,7 +99,7 @@ public:
             localBytes[local.thread] += walk_.seedBytes[local.owner];
         }
         std::ranges::sort(holdings_);
-        holdings_.erase(std::unique(holdings_.begin(), holdings_.end()), holdings_.end());
+        holdings_.erase(std::ranges::unique(holdings_).begin(), holdings_.end());
         auto next = holdings_.begin();
         for (const auto& [id, chunkBytes] : seeds_.threads) {
             std::int64_t held = 0;

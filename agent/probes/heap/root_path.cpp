@@ -46,7 +46,8 @@ public:
         entries.push_back({from, edge.kind, hasIndex ? edge.info->field.index : -1,
                            classOf(edge.classTag),
                            edge.isOnStack() ? StackPlace(edge) : StackPlace()});
-        if ((found = isWanted)) {
+        if (isWanted) {
+            found = true;
             throw WalkIsDone();
         }
         if (++tags_ > maxTagged || entries.size() > 2 * maxTagged) {

@@ -97,7 +97,8 @@ const wire::TagSetT& TagSets::add(jvm::Jni jni, wire::TagSetT set,
     }
     jvmti_.notify(JVMTI_EVENT_OBJECT_FREE, true);
 
-    const std::size_t slot = std::find(sets_.begin(), sets_.end(), std::nullopt) - sets_.begin();
+    const std::size_t slot =
+        std::ranges::find(sets_, false, &std::optional<wire::TagSetT>::has_value) - sets_.begin();
     wire::TagSetT& added = sets_[slot].emplace(std::move(set));
     try {
         for (jobject object : objects) {

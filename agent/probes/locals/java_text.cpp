@@ -151,7 +151,7 @@ std::u16string parseQuoted(std::string_view text, char quote) {
             parsed += escapedUnits[at];
         } else if (units[i] == u'u' && i + 4 < units.size() &&
                    parseNumber(jvm::fromUtf16(units.substr(i + 1, 4)), code, 16)) {
-            parsed += code;
+            parsed += static_cast<char16_t>(code);
             i += 4;
         } else {
             throw std::runtime_error("The text has a backslash that starts no Java escape.");

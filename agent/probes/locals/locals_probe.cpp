@@ -97,6 +97,7 @@ LocalsProbe::Readers& LocalsProbe::readers(jvm::Jni jni) {
                     .can_get_source_file_name = 1,
                     .can_get_line_numbers = 1,
                     .can_access_local_variables = context_.options.full ? 1U : 0U});
+        // NOLINTNEXTLINE(modernize-make-unique): its members cannot be moved into place.
         readers_ = std::unique_ptr<Readers>(
             new Readers{{jni, jvmti_}, {context_, census_.census(jni), stops_, jvmti_}});
     }

@@ -67,7 +67,7 @@ const std::vector<Local>& MethodFacts::localsAt(jlocation bci) {
             locals.push_back({variable.name, variable.descriptor, variable.slot});
         }
     }
-    std::ranges::stable_sort(locals, {}, &Local::slot);
+    std::ranges::sort(locals, {}, &Local::slot);
     return locals_[bci] = std::move(locals);
 }
 

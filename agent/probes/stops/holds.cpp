@@ -241,6 +241,7 @@ std::vector<wire::locals::HoldT> Holds::list() {
         return (state & JVMTI_THREAD_STATE_ALIVE) == 0;
     });
     std::vector<wire::locals::HoldT> holds;
+    holds.reserve(holds_.size());
     for (const auto& [id, hold] : holds_) {
         holds.push_back({.thread = id,
                          .reason = hold.reason,

@@ -102,7 +102,7 @@ void CensusDecoder::apply(const wire::Hello& hello) {
 
 void CensusDecoder::addText(std::string_view text) {
     requireWithinLimit(text.size() <= stream_limits::textBytes, "a name of more than 1 MB");
-    seen_.textBytes += text.size() + sizeof text;
+    seen_.textBytes += text.size() + sizeof(std::string_view);
     requireWithinLimit(seen_.textBytes <= stream_limits::allTextBytes, "more than 1 GB of names");
     store_.addText(text);
 }

@@ -52,7 +52,7 @@ TEST(Ring, RefusesCountersThatMakeNoSense) {
 
 TEST(Channel, CarriesAMessageLargerThanItsRingWithoutBlocking) {
     const ChannelPair pair;
-    const std::string text(9'000'000, 'x');
+    const std::string text(2 * sizeof(Region), 'x');
     pair.agent->send(Message::pack(wire::FailureT{.reason = text}).forRequest(7));
     EXPECT_GT(pair.agent->backlog(), 0);
     std::optional<Message> received;

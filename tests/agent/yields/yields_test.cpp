@@ -95,6 +95,7 @@ TEST_P(Yielding, TellsMonitorsAndSocketsApart) {
     const Yields& yields = recording.finish();
     const SiteRanking ranking = rankSites(yields);
     std::vector<std::string_view> causes;
+    causes.reserve(ranking.yields.size());
     for (const YieldSite& site : ranking.yields) {
         causes.push_back(causeOf(recording.snapshot->symbols, site.key));
     }

@@ -14,7 +14,7 @@ jfieldID bareThreadId = nullptr;
 
 void storeBareEvent(jvmtiEnv* /*env*/, JNIEnv* jni, jthread thread) noexcept {
     constexpr std::size_t capacity = 1U << 16;
-    thread_local auto* const ring = new BareEvent[capacity];
+    thread_local std::vector<BareEvent> ring(capacity);
     thread_local std::size_t next = 0;
     ring[next++ % capacity] = {loomglass::agent::steadyNanos(),
                                jni->GetLongField(thread, bareThreadId)};

@@ -91,10 +91,11 @@ private:
         }
         // A builder writes backwards.
         const auto& fields = type.struct_def->fields.vec;
-        std::for_each(fields.rbegin(), fields.rend(), [&](const flatbuffers::FieldDef* field) {
-            builder_.Pad(field->padding);
-            push(field->value.type, field->name);
-        });
+        std::ranges::for_each(fields.rbegin(), fields.rend(),
+                              [&](const flatbuffers::FieldDef* field) {
+                                  builder_.Pad(field->padding);
+                                  push(field->value.type, field->name);
+                              });
     }
 
     std::uint64_t number(const flatbuffers::Type& type, std::string_view name) {

@@ -20,8 +20,8 @@ protocol::Message realSymbols() {
     const Symbols& sample = sampleSnapshot().symbols;
     for (FrameId id = 0; id < sample.frameCount(); ++id) {
         const Frame& frame = sample.frame(id);
-        symbols.frames.push_back(
-            wire::Frame{text(frame.className), text(frame.method), text(frame.file), frame.line});
+        const std::array names{text(frame.className), text(frame.method), text(frame.file)};
+        symbols.frames.emplace_back(names[0], names[1], names[2], frame.line);
     }
     for (std::size_t id = 1; id <= usualIds; ++id) {
         const Stack stack = sample.stack(id % sample.stackCount());

@@ -71,7 +71,8 @@ void HeapTab::updateButtons() const {
     }
 }
 
-void HeapTab::addShowThreads(Table* table, std::function<std::vector<ThreadId>(int)> threadsOf,
+void HeapTab::addShowThreads(Table* table,
+                             const std::function<std::vector<ThreadId>(int)>& threadsOf,
                              const QString& label) {
     const auto show = [=, this](const QModelIndex& index) {
         workspace().showThreads(label, threadsOf(index.row()));

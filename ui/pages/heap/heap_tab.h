@@ -50,7 +50,8 @@ protected:
     void updateButtons() const;
 
     /// A pick of a row selects its first thread; activating it, or its menu, lists them all.
-    void addShowThreads(Table* table, std::function<std::vector<ThreadId>(int row)> threadsOf,
+    void addShowThreads(Table* table,
+                        const std::function<std::vector<ThreadId>(int row)>& threadsOf,
                         const QString& label);
 
 private:
