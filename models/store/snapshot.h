@@ -33,6 +33,8 @@ struct CensusInfo {
     /// Virtual threads of this census whose stacks JVMTI gave: mounted ones, and any others that
     /// the walker could not read.
     std::uint64_t throughJvmti = 0;
+    /// Virtual threads whose stacks needed no reading, since they had not been mounted.
+    std::uint64_t rested = 0;
     std::uint32_t maxDepth = 0;
 };
 

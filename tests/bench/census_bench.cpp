@@ -1,3 +1,4 @@
+#include "models/ports/yields.h"
 #include "models/store/figures.h"
 #include "tests/bench/harness.h"
 
@@ -86,6 +87,26 @@ TEST(Census, Waiters) {
         interleave(9, [&] { test::refresh(waitingSession); }, [&] { test::refresh(plainSession); });
     compare("Refresh, 1,000,000 waiters on 64 semaphores", with, "with no wait facts", without,
             "0.77x");
+}
+
+TEST(Census, WhileYieldsAreRecorded) {
+    const test::TargetJvm jvm = crowd(1'000'000, "active");
+    const SessionPtr session = jvm.attach();
+    const auto timeRefresh = [&] {
+        measure(2, [&] { test::refresh(session); });
+        return secondsOf([&] { test::refresh(session); });
+    };
+    Timing with;
+    Timing without;
+    for (int round = 0; round < 7; ++round) {
+        without.runs.push_back(timeRefresh());
+        auto& yields = *session->port<YieldsPort>();
+        YieldsPort::Hold hold = yields.begin({});
+        with.runs.push_back(timeRefresh());
+        yields.finish(std::move(hold), {});
+    }
+    compare("Refresh while yields are recorded, 1% of 1,000,000 active", with, "without", without,
+            "10x");
 }
 
 TEST(Census, Footprint) {

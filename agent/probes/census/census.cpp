@@ -94,7 +94,7 @@ void Census::take(const std::function<void(double)>& progress) {
         readAllThreads(tick, progress);
         if (frozen_ && !walkerPassesCheck()) {
             frozen_.reset();
-            slowReason_ = "the chunk walker disagreed with JVMTI; the agent's log has both stacks";
+            slowReason_ = "the chunk walker failed its self-check; the agent's log has more";
             context_.stream.demandKeyframe();
             readAllThreads(tick, progress);
         }
@@ -106,6 +106,7 @@ void Census::take(const std::function<void(double)>& progress) {
         publishEnd(start, tick);
     } catch (const std::exception&) {
         // Readers have part of a census, and the ledger no longer says which.
+        ledger_.mounts.miss();
         context_.stream.demandKeyframe();
         throw;
     }
@@ -137,6 +138,10 @@ void Census::readAllThreads(std::uint32_t tick, const std::function<void(double)
         if (Clock::now() - std::exchange(lastStart_, Clock::now()) < longestGap) {
             means.quietCollectionCount = lastCollectionCount_;
         }
+        // A row that was kept has the fingerprint from before any number of collections.
+        if (restedCount_ != 0 && !ledger_.mounts.inUse()) {
+            means.quietCollectionCount = frozen_->collectionCount() - 1;
+        }
         lastCollectionCount_ = frozen_->collectionCount();
     }
     SetReader reader(java_, collections_, ledger_, waits_, traced_, selfCheck_, means);
@@ -151,6 +156,7 @@ void Census::readAllThreads(std::uint32_t tick, const std::function<void(double)
             }
         }
     } while (reader.readLeftovers());
+    restedCount_ = reader.restedCount();
 }
 
 bool Census::walkerPassesCheck() {
@@ -161,7 +167,23 @@ bool Census::walkerPassesCheck() {
             sample.push_back(thread);
         }
     }
-    return selfCheck_.agrees(*frozen_, std::move(sample));
+    return std::ranges::all_of(sample, [this](jthread each) { return keptStackIsTrue(each); }) &&
+           selfCheck_.agrees(*frozen_, std::move(sample));
+}
+
+/// Guards against a JVM that leaves out a mount event.
+bool Census::keptStackIsTrue(jthread thread) {
+    const jvm::LocalFrame frame(java_.jni);
+    const std::int64_t id = java_.idOf(thread);
+    const auto reading = frozen_->read(
+        java_.heap, thread, java_.heap.object(thread, java_.virtualThread->continuation));
+    const StackId kept = ledger_.threads[ledger_.threads.find(id)].stack;
+    if (reading.outcome == FrozenReader::Outcome::Read && ledger_.mounts.hasRested(id) &&
+        !ledger_.symbols.stacks.holds(kept, reading.frames)) {
+        logWarning("The stack of thread " + std::to_string(id) + " changed with no mount event.");
+        return false;
+    }
+    return true;
 }
 
 void Census::findUnlisted() {
@@ -237,6 +259,7 @@ void Census::publishEnd(Clock::time_point start, std::uint32_t tick) {
     end.unlisted = ledger_.containers.unlisted(ledger_.threads.metInRoot());
     end.self_checks = selfCheck_.agreements();
     end.through_jvmti = traced_.virtualCount();
+    end.rested = restedCount_;
     end.max_depth = maxStackDepth;
     end.carriers = traced_.carriers();
     end.scheduler = scheduler();

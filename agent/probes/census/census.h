@@ -38,6 +38,7 @@ private:
     void prepareWalker();
     void readAllThreads(std::uint32_t tick, const std::function<void(double)>& progress);
     bool walkerPassesCheck();
+    bool keptStackIsTrue(jthread thread);
     void publishHello();
     void publishEnd(Clock::time_point start, std::uint32_t tick);
     std::unique_ptr<wire::Scheduler> scheduler() const;
@@ -60,6 +61,7 @@ private:
 
     Clock::time_point lastStart_;
     std::uint32_t lastCollectionCount_ = 0;
+    std::uint64_t restedCount_ = 0;
     Clock::time_point lastEnd_ = Clock::now();
     Clock::duration cpuAtLastEnd_{};
 };

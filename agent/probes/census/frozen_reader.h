@@ -23,6 +23,9 @@ public:
         wire::Activity activity = wire::Activity::Unknown;
         Ref blocker = nullptr;
         std::uint32_t fingerprint = 0;
+        /// They last until the next reading.
+        std::span<const FrameId> frames;
+        bool holdsMonitor = false;
     };
 
     FrozenReader(const JavaView& java, const hotspot::VmStructs& structs,
@@ -44,9 +47,6 @@ public:
     std::uint32_t collectionCount() const {
         return __atomic_load_n(collectionCount_, __ATOMIC_ACQUIRE);
     }
-
-    /// The frames of the last thread that was read.
-    const hotspot::WalkedStack& stack() const { return stack_; }
 
     template <class Heap>
     typename Heap::Ref topChunk(const Heap& heap, typename Heap::Ref continuation) const {
@@ -90,7 +90,8 @@ public:
         if (!walkCopy() || unloadingEpoch() != epoch) {
             return {};
         }
-        return {Outcome::Read, activity, blocker, fingerprint()};
+        return {Outcome::Read, activity,        blocker,
+                fingerprint(), stack_.frames(), stack_.holdsMonitor()};
     }
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agent/probes/census/containers.h"
+#include "agent/probes/census/mount_marks.h"
 #include "agent/probes/census/thread_table.h"
 #include "agent/probes/waits/resources.h"
 
@@ -32,6 +33,7 @@ public:
 
     void beginCensus(std::uint32_t tick, bool keyframe) {
         keyframe_ = keyframe;
+        mounts.beginCensus();
         threads.beginCensus(tick, keyframe);
         resources.beginCensus(keyframe);
         containers.beginCensus();
@@ -48,6 +50,7 @@ public:
     ThreadTable threads;
     Containers containers;
     Resources resources;
+    MountMarks mounts;
 
 private:
     Stream& stream_;

@@ -28,11 +28,11 @@ bool SelfCheck::agrees(FrozenReader& reader, std::vector<jthread> threads) {
         const jvm::LocalFrame frame(java_.jni);
         const auto reading = reader.read(
             java_.heap, thread, java_.heap.object(thread, java_.virtualThread->continuation));
-        if (reading.outcome != FrozenReader::Outcome::Read || reader.stack().full()) {
+        if (reading.outcome != FrozenReader::Outcome::Read ||
+            reading.frames.size() > maxStackDepth) {
             return std::nullopt;
         }
-        const auto frames = reader.stack().frames();
-        return Walk{{frames.begin(), frames.end()}, reading.fingerprint};
+        return Walk{{reading.frames.begin(), reading.frames.end()}, reading.fingerprint};
     };
 
     // A thread can leave and come back between two walks, so only a difference that stays counts.

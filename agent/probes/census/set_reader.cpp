@@ -39,15 +39,19 @@ SetReader::gather(const Heap& heap, typename Heap::Ref table, std::size_t first,
     });
     if (means_.frozen != nullptr) {
         for (auto& member : members) {
-            heap.prefetch(member.continuation =
-                              heap.object(member.thread, java_.virtualThread->continuation));
+            if (!ledger_.mounts.inUse() ||
+                !ledger_.mounts.hasRested(heap.int64(member.thread, java_.thread.id))) {
+                heap.prefetch(member.continuation = continuationOf(heap, member.thread));
+            }
             if constexpr (std::is_same_v<Heap, DirectHeap>) {
                 heap.prefetch(heap.object(member.thread, java_.thread.name));
                 heap.prefetch(heap.object(member.thread, java_.thread.parkBlocker));
             }
         }
         for (auto& member : members) {
-            heap.prefetch(member.chunk = means_.frozen->topChunk(heap, member.continuation));
+            if (member.continuation != nullptr) {
+                heap.prefetch(member.chunk = means_.frozen->topChunk(heap, member.continuation));
+            }
             if constexpr (std::is_same_v<Heap, DirectHeap>) {
                 heap.prefetchText(heap.object(member.thread, java_.thread.name));
             }
@@ -124,12 +128,31 @@ bool SetReader::readBatchDirectly(jobject table, std::size_t first, std::size_t 
 }
 
 template <class Heap>
+FrozenReader::Reading<typename Heap::Ref>
+SetReader::look(const Heap& heap, const Member<typename Heap::Ref>& member, Slot slot) {
+    if (member.continuation != nullptr) {
+        return means_.frozen->read(heap, member.thread, member.continuation);
+    }
+    // A thread is woken, interrupted and renamed without being mounted, so only its stack is known.
+    const VirtualThreadFields& fields = *java_.virtualThread;
+    const wire::Activity activity = fields.activityOf(heap.int32(member.thread, fields.state));
+    const auto blocker = heap.object(member.thread, java_.thread.parkBlocker);
+    const ThreadTable::Row& row = ledger_.threads[slot];
+    if (slot == 0 || activity == wire::Activity::Running || !ledger_.mounts.hasRested(row.key)) {
+        return means_.frozen->read(heap, member.thread, continuationOf(heap, member.thread));
+    }
+    ++restedCount_;
+    return {FrozenReader::Outcome::Read, activity, blocker, row.fingerprint,
+            ledger_.symbols.stacks[row.stack]};
+}
+
+template <class Heap>
 Observation SetReader::observationOf(const Heap& heap, typename Heap::Ref thread, std::int64_t id,
                                      Slot container,
                                      const FrozenReader::Reading<typename Heap::Ref>& reading) {
     return {.id = id,
             .name = heap.text(heap.object(thread, java_.thread.name), maxNameLength, name_),
-            .frames = means_.frozen->stack().frames(),
+            .frames = reading.frames,
             .container = container,
             .fingerprint = reading.fingerprint,
             .fingerprintDecides =
@@ -149,7 +172,7 @@ bool SetReader::readDirectly(const Member<DirectHeap::Ref>& member, Slot contain
         heap.object(member.thread, java_.virtualThread->termination) != nullptr) {
         return false;
     }
-    const auto reading = means_.frozen->read(heap, member.thread, member.continuation);
+    const auto reading = look(heap, member, slot);
     if (reading.outcome != FrozenReader::Outcome::Read) {
         return reading.outcome == FrozenReader::Outcome::Ended;
     }
@@ -158,7 +181,7 @@ bool SetReader::readDirectly(const Member<DirectHeap::Ref>& member, Slot contain
                         seen)) {
         return false;
     }
-    record(slot, seen);
+    record(slot, seen, reading.holdsMonitor);
     return true;
 }
 
@@ -172,7 +195,7 @@ bool SetReader::readThroughJni(const Member<jobject>& member, Slot container) {
     if (means_.frozen == nullptr) {
         return false;
     }
-    const auto reading = means_.frozen->read(heap, member.thread, member.continuation);
+    const auto reading = look(heap, member, slot);
     if (reading.outcome != FrozenReader::Outcome::Read) {
         return reading.outcome == FrozenReader::Outcome::Ended;
     }
@@ -183,21 +206,24 @@ bool SetReader::readThroughJni(const Member<jobject>& member, Slot container) {
     if (jobject latch = heap.object(member.thread, java_.virtualThread->termination)) {
         waits_.meetJoined(latch, id);
     }
-    record(slot, seen);
+    record(slot, seen, reading.holdsMonitor);
     return true;
 }
 
-void SetReader::record(Slot slot, const Observation& seen) {
+void SetReader::record(Slot slot, const Observation& seen, bool holdsMonitor) {
     const std::uint32_t stacksBefore = ledger_.symbols.stacks.count();
     ledger_.threads.observe(slot, seen);
-    waits_.noteHolder(seen, means_.frozen->stack().holdsMonitor());
+    waits_.noteHolder(seen, holdsMonitor);
+    // A row has no room to say either.
+    if (holdsMonitor || seen.frames.size() > maxStackDepth) {
+        ledger_.mounts.readAgain(seen.id);
+    }
     selfCheck_.consider(seen.id, ledger_.symbols.stacks.count() != stacksBefore);
 }
 
 void SetReader::readThread(jthread thread, Slot container) {
     const jvm::LocalFrame frame(java_.jni);
-    if (!readThroughJni({thread, java_.heap.object(thread, java_.virtualThread->continuation)},
-                        container)) {
+    if (!readThroughJni({thread}, container)) {
         leaveOver(thread, container);
     }
 }
@@ -215,8 +241,7 @@ bool SetReader::readLeftovers() {
     for (const auto& [reference, container] : leftovers) {
         const jvm::LocalFrame frame(java_.jni);
         jthread thread = reference.get();
-        if (!readThroughJni({thread, java_.heap.object(thread, java_.virtualThread->continuation)},
-                            container)) {
+        if (!readThroughJni({thread}, container)) {
             restless.push_back(thread);
         }
     }

@@ -28,11 +28,14 @@ public:
     void readThread(jthread thread, Slot container);
     /// Comes back to the threads that would not hold still. Says whether there were any.
     bool readLeftovers();
+    /// Threads whose stack was not read, since they have not been mounted.
+    std::uint64_t restedCount() const { return restedCount_; }
 
 private:
     template <class Ref>
     struct Member {
         Ref thread;
+        /// Null unless it has been fetched.
         Ref continuation = nullptr;
         Ref chunk = nullptr;
     };
@@ -49,6 +52,13 @@ private:
     bool forEachPrefetched(const Heap& heap, std::span<const Member<typename Heap::Ref>> members,
                            Read read) const;
     template <class Heap>
+    typename Heap::Ref continuationOf(const Heap& heap, typename Heap::Ref thread) const {
+        return heap.object(thread, java_.virtualThread->continuation);
+    }
+    template <class Heap>
+    FrozenReader::Reading<typename Heap::Ref>
+    look(const Heap& heap, const Member<typename Heap::Ref>& member, Slot slot);
+    template <class Heap>
     Observation observationOf(const Heap& heap, typename Heap::Ref thread, std::int64_t id,
                               Slot container,
                               const FrozenReader::Reading<typename Heap::Ref>& reading);
@@ -57,7 +67,7 @@ private:
     bool readDirectly(const Member<hotspot::DirectHeap::Ref>& member, Slot container);
     bool readThroughJni(const Member<jobject>& member, Slot container);
     void leaveOver(jthread thread, Slot container);
-    void record(Slot slot, const Observation& seen);
+    void record(Slot slot, const Observation& seen, bool holdsMonitor);
 
     const JavaView& java_;
     jvm::Collections& collections_;
@@ -70,6 +80,7 @@ private:
     std::vector<jobject> handovers_;
     std::vector<Leftover> leftovers_;
     std::string name_;
+    std::uint64_t restedCount_ = 0;
 };
 
 } // namespace loomglass::agent

@@ -202,6 +202,7 @@ void TracedThreads::observeVirtual(jthread thread, const JvmtiStack& stack,
     }
     carrier = seen.holdsCarrier ? carrier : nullptr;
     ++virtualCount_;
+    ledger_.mounts.readAgain(java_.idOf(thread));
     record(thread, carrier, after.blocker, stack, seen);
     if (jobject latch = java_.heap.object(thread, java_.virtualThread->termination)) {
         waits_.meetJoined(latch, seen.id);

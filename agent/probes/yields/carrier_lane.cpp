@@ -63,6 +63,7 @@ void CarrierLane::onMount(jvm::Jni jni, jthread thread) {
     }
     const std::int64_t now = steadyNanos();
     const std::int64_t id = fields_.idOf(jni, thread);
+    commons_.mounts.mark(id);
     // A thread that gets its monitor just as it is preempted is mounted without an unmount.
     if (id == threadOfSpan(openThread_.load(std::memory_order_relaxed))) {
         return;

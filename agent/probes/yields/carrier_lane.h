@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/probes/census/mount_marks.h"
 #include "agent/probes/yields/departures.h"
 #include "agent/probes/yields/mount_events.h"
 #include "agent/probes/yields/sample_budget.h"
@@ -35,12 +36,13 @@ struct SampleRecord {
 
 /// What all carriers share while they record.
 struct LaneCommons {
-    LaneCommons(jvm::Jvmti jvmti, Preemption preemption)
-        : jvmti(jvmti), preemption(preemption), departures(jvmti) {}
+    LaneCommons(jvm::Jvmti jvmti, Preemption preemption, MountMarks& mounts)
+        : jvmti(jvmti), preemption(preemption), departures(jvmti), mounts(mounts) {}
 
     const jvm::Jvmti jvmti;
     const Preemption preemption;
     Departures departures;
+    MountMarks& mounts;
     /// When recording was switched on; 0 while it is off.
     std::atomic<std::int64_t> switchedOn = 0;
     std::atomic<std::int64_t> lanesInUse = 0;

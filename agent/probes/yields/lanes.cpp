@@ -38,11 +38,13 @@ void Lanes::retire(CarrierLane& lane) {
 void Lanes::switchOn() {
     const std::scoped_lock lock(readerMutex_);
     commons_.departures.forget();
+    commons_.mounts.follow(true);
     commons_.switchedOn = sentUntil_ = steadyNanos();
 }
 
 void Lanes::switchOff() {
     const std::scoped_lock lock(readerMutex_);
+    commons_.mounts.follow(false);
     send(steadyNanos(), true);
     commons_.switchedOn = 0;
 }

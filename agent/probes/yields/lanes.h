@@ -11,13 +11,14 @@ namespace loomglass::agent {
 /// because a callback may be on its way at any time; one whose carrier has ended is used again.
 class Lanes {
 public:
-    Lanes(jvm::Jvmti jvmti, Preemption preemption, Stream& stream)
-        : commons_(jvmti, preemption), stream_(stream) {}
+    Lanes(jvm::Jvmti jvmti, Preemption preemption, MountMarks& mounts, Stream& stream)
+        : commons_(jvmti, preemption, mounts), stream_(stream) {}
 
     /// For a carrier's first event. Null if there is no room for another lane.
     CarrierLane* claim(const MountFields& fields);
     void retire(CarrierLane& lane);
-    /// For an unmount on a carrier that has no lane.
+    /// For a mount and an unmount on a carrier that has no lane.
+    void missMount() const { commons_.mounts.miss(); }
     void countDrop() { ++homeless_; }
 
     // The rest is for the agent's own threads.

@@ -52,7 +52,9 @@ void recordStart(jvmtiEnv* env, JNIEnv* jni, jthread thread) noexcept {
 }
 
 void recordMount(jvmtiEnv* env, JNIEnv* jni, jthread thread) noexcept {
-    onOwnLane(env, jni, thread, [&](CarrierLane& lane) { lane.onMount(jni, thread); });
+    if (!onOwnLane(env, jni, thread, [&](CarrierLane& lane) { lane.onMount(jni, thread); })) {
+        jvm::Jvmti(env).owner<Lanes>().missMount();
+    }
 }
 
 void recordUnmount(jvmtiEnv* env, JNIEnv* jni, jthread thread) noexcept {
@@ -83,9 +85,9 @@ void drainLanes(const std::stop_token& stop, Lanes* lanes) {
 } // namespace
 
 struct YieldsProbe::Recorder {
-    Recorder(Context& context, jvm::Jni jni)
+    Recorder(Context& context, jvm::Jni jni, MountMarks& marks)
         : jvmti(context.vm),
-          lanes(jvmti, {context, jvmti, jni}, context.stream),
+          lanes(jvmti, {context, jvmti, jni}, marks, context.stream),
           monitorsPin(context.release.monitorsPin()) {
         jvmti.setOwner(&lanes);
         jvmti.add({.can_generate_monitor_events = monitorsPin});
@@ -141,7 +143,9 @@ void YieldsProbe::setWanted(jvm::Jni jni, ClientId who, bool on) {
             throw std::runtime_error(refusal);
         }
         Recorder& recorder =
-            recorder_ != nullptr ? *recorder_ : *(recorder_ = new Recorder(context_, jni));
+            recorder_ != nullptr
+                ? *recorder_
+                : *(recorder_ = new Recorder(context_, jni, census_.census(jni).ledger().mounts));
         recorder.notify(true);
         recorder.drainer = std::jthread(drainLanes, &recorder.lanes);
         recorder.lanes.switchOn();

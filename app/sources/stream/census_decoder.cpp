@@ -222,6 +222,7 @@ void CensusDecoder::apply(const wire::CensusEnd& end) {
                      .unlisted = checkedFigure(end.unlisted()),
                      .selfChecks = checkedFigure(end.self_checks()),
                      .throughJvmti = checkedFigure(end.through_jvmti()),
+                     .rested = checkedFigure(end.rested()),
                      .maxDepth = end.max_depth()};
     draft_.carriers.clear();
     for (const wire::Carrier* row : *end.carriers()) {

@@ -1,5 +1,6 @@
 #include "agent/protocol/channel.h"
 #include "agent/protocol/control_generated.h"
+#include "agent/protocol/region.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -135,11 +135,13 @@ void compareWithProxy(const ViewPtr& view) {
     proxy.rowCount();
     fmt::print("{:<44}{:9.1f} ms\n", "QSortFilterProxyModel, sort by name",
                millisecondsFor([&] { proxy.sort(0); }));
+    // The window's list is sorted while it filters, and so is this one.
     // A reset lets it filter in one pass; removing scattered rows one by one takes minutes.
     QSortFilterProxyModel filtered;
     filtered.setFilterFixedString("1");
     fmt::print("{:<44}{:9.1f} ms\n", "QSortFilterProxyModel, filter by name", millisecondsFor([&] {
                    filtered.setSourceModel(&names);
+                   filtered.sort(0);
                    filtered.rowCount();
                }));
 }
