@@ -9,13 +9,11 @@ Collections::Collections(JavaVM* vm) : jvmti_(vm) {
         {.GarbageCollectionStart = pauseStarts, .GarbageCollectionFinish = pauseEnds});
 }
 
-void Collections::follow(bool on) const {
+void Collections::follow() const {
     // A pause can fall between these two calls, but not inside one. In this order an end may come
     // without its start, and a start never without its end.
-    jvmti_.notify(on ? JVMTI_EVENT_GARBAGE_COLLECTION_FINISH : JVMTI_EVENT_GARBAGE_COLLECTION_START,
-                  on);
-    jvmti_.notify(on ? JVMTI_EVENT_GARBAGE_COLLECTION_START : JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
-                  on);
+    jvmti_.notify(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, true);
+    jvmti_.notify(JVMTI_EVENT_GARBAGE_COLLECTION_START, true);
 }
 
 void Collections::jvmEnds() {

@@ -7,13 +7,14 @@
 
 namespace loomglass::jvm {
 
-/// Follows the collector's pauses while it is switched on, and can keep one from starting.
+/// Follows the collector's pauses, and can keep one from starting.
 class Collections {
 public:
     explicit Collections(JavaVM* vm);
 
-    /// Costs each pause two callbacks while it is on.
-    void follow(bool on) const;
+    /// Costs each pause two callbacks, for good: to switch an event, the JVM visits every thread
+    /// that has ever posted one, and starts no other meanwhile.
+    void follow() const;
 
     /// Changes at both ends of every pause.
     std::uint64_t edges() const { return edges_.load(std::memory_order_acquire); }

@@ -1,6 +1,7 @@
 #include "models/ports/yields.h"
 #include "models/store/figures.h"
 #include "tests/bench/harness.h"
+#include "tests/support/paths.h"
 
 #include <fmt/core.h>
 #include <malloc.h>
@@ -107,6 +108,14 @@ TEST(Census, WhileYieldsAreRecorded) {
     }
     compare("Refresh while yields are recorded, 1% of 1,000,000 active", with, "without", without,
             "10x");
+}
+
+/// As in a session that has launched it, every thread has posted events.
+TEST(Census, AfterALaunch) {
+    const test::ScratchDirectory scratch;
+    timeCensus(
+        200'000, "alike", {"20x", "", "40x"},
+        {"-Dlaunched", "-agentpath:" + test::agentPath() + "=full,record=" + scratch / "all.lgr"});
 }
 
 TEST(Census, Footprint) {

@@ -16,6 +16,9 @@ class Inspector : public QWidget {
 public:
     Inspector(Workspace& workspace, const std::vector<Maker<InspectorSection>>& sections);
 
+    /// As for a `Page`.
+    bool hasHeightForWidth() const override { return false; }
+
 private:
     void present();
     void presentFacts(const Subject& subject);

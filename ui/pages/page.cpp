@@ -13,12 +13,14 @@ Page::Page(Workspace& workspace) : workspace_(workspace), layers_(new QStackedLa
     showLoading("Reading threads…");
 
     connect(&workspace, &Workspace::viewChanged, this, &Page::invalidate);
-    connect(&workspace, &Workspace::sessionChanged, this, [this] {
+    const auto explainEnd = [this] {
         const std::string reason = workspace_.session()->endReason();
         if (!reason.empty() && !workspace_.session()->latest()) {
             showUnavailable("No threads were read", toQString(reason));
         }
-    });
+    };
+    explainEnd();
+    connect(&workspace, &Workspace::sessionChanged, this, explainEnd);
     connect(&job_, &Job::finished, this, &Page::refreshIfDue);
     connect(&job_, &Job::failed, this,
             [this](const QString& why) { showUnavailable("This page cannot be shown", why); });

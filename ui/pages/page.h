@@ -12,6 +12,9 @@ class Page : public QWidget {
 public:
     explicit Page(Workspace& workspace);
 
+    /// Else each layout around it would have all of its text wrapped again, at several widths.
+    bool hasHeightForWidth() const override { return false; }
+
 protected:
     /// Brings the page up to date, as a rule with `job().run`. It is called when the view or the
     /// time range has changed, but only while the page is visible, there is a view and `job` is

@@ -9,6 +9,7 @@
 #include "ui/window/status_bar.h"
 
 #include <QAction>
+#include <QPointer>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -26,11 +27,13 @@ SessionView::SessionView(Workspace& workspace, const WindowParts& parts,
     QWidget* side = framed(sidebar_, "chrome");
     side->setFixedWidth(132);
     for (const PageFeature& page : all.pages) {
-        addPage(page, page.make(workspace));
+        addPage(page, [&workspace, make = page.make] { return make(workspace); });
     }
     if (output) {
         addPage({"Output", Icon::Terminal, "What the program has written"},
-                framed(vbox({new OutputView(std::move(output))}, 0, space::s)));
+                [output = std::move(output)] {
+                    return framed(vbox({new OutputView(output)}, 0, space::s));
+                });
     }
     sidebar_->addStretch(1);
 
@@ -52,13 +55,13 @@ SessionView::SessionView(Workspace& workspace, const WindowParts& parts,
         column->addWidget(part);
     }
     setLayout(column);
-    setFocusProxy(pages_->widget(0));
 
     addViewAction("&Filter", QKeySequence::Find, [this] { header_->focusFilter(); });
     inspectorSwitch_ = addPanelSwitch("Inspector", Qt::CTRL | Qt::Key_I);
     historySwitch_ = addPanelSwitch("History", Qt::CTRL | Qt::Key_H);
     connect(&workspace, &Workspace::selectionChanged, this, &SessionView::showPanels);
-    showPanels();
+    workspace.showPage(all.pages.front().name);
+    setFocusProxy(pages_->widget(0));
     for (const ActionFeature& feature : all.actions) {
         if (QAction* action = feature.make({workspace, parts.targets, this})) {
             parts.addToMenu(feature.menu, action);
@@ -97,8 +100,8 @@ void SessionView::showPanels() {
     history_->setVisible(historySwitch_->isChecked());
 }
 
-void SessionView::addPage(const PageFeature& feature, QWidget* page) {
-    const int index = pages_->addWidget(page);
+void SessionView::addPage(const PageFeature& feature, const std::function<QWidget*()>& make) {
+    const int index = sidebar_->count();
     const auto request = [this, name = feature.name] { workspace_.showPage(name); };
     const QKeySequence keys(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index));
     addViewAction(feature.name, keys, request);
@@ -109,17 +112,21 @@ void SessionView::addPage(const PageFeature& feature, QWidget* page) {
     setPlainTip(button, feature.purpose + " (" + keys.toString() + u')');
     button->setCheckable(true);
     button->setAutoExclusive(true);
-    button->setChecked(index == 0);
     sidebar_->addWidget(button);
+    // A page is made when it is first asked for, so that the first threads show sooner.
     connect(&workspace_, &Workspace::pageRequested, this,
-            [this, page, button, feature](const QString& wanted) {
-                if (wanted == feature.name) {
-                    pageIsWide_ = feature.wide;
-                    showPanels();
-                    button->setChecked(true);
-                    pages_->setCurrentWidget(page);
-                    page->setFocus();
+            [=, this, page = QPointer<QWidget>()](const QString& wanted) mutable {
+                if (wanted != feature.name) {
+                    return;
                 }
+                if (!page) {
+                    pages_->addWidget(page = make());
+                }
+                pageIsWide_ = feature.wide;
+                showPanels();
+                button->setChecked(true);
+                pages_->setCurrentWidget(page);
+                page->setFocus();
             });
 }
 

@@ -32,7 +32,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    void addPage(const PageFeature& feature, QWidget* page);
+    void addPage(const PageFeature& feature, const std::function<QWidget*()>& make);
     QAction* addViewAction(const QString& text, const QKeySequence& keys,
                            std::function<void()> act);
     QAction* addPanelSwitch(const QString& name, const QKeySequence& keys);

@@ -10,26 +10,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Pauses are followed only while a census needs that.
-class FollowingCollections {
-public:
-    explicit FollowingCollections(jvm::Collections& collections) : collections_(collections) {
-        collections_.follow(true);
-    }
-    FollowingCollections(const FollowingCollections&) = delete;
-    FollowingCollections& operator=(const FollowingCollections&) = delete;
-    ~FollowingCollections() {
-        try {
-            collections_.follow(false);
-        } catch (const jvm::Error& error) {
-            logInfo(error.what());
-        }
-    }
-
-private:
-    jvm::Collections& collections_;
-};
-
 std::string systemProperty(jvm::Jni jni, const char* name) {
     jclass system = jni.coreClass("java/lang/System");
     jmethodID get = jni.checked(
@@ -47,7 +27,9 @@ std::chrono::nanoseconds Census::costSoFar() const {
 }
 
 Census::Census(Context& context, jvm::Jni jni, jvm::Jvmti jvmti, jvm::Collections& collections)
-    : context_(context), collections_(collections), java_(jni, jvmti) {}
+    : context_(context), collections_(collections), java_(jni, jvmti) {
+    collections.follow();
+}
 
 std::unique_ptr<hotspot::Metadata> Census::openMetadata() {
     slowReason_ = context_.options.jvmtiOnly ? "the agent was loaded with stacks=jvmti"
@@ -83,7 +65,6 @@ void Census::prepareWalker() {
 void Census::take(const std::function<void(double)>& progress) {
     const Clock::time_point start = Clock::now();
     const auto tick = static_cast<std::uint32_t>(start.time_since_epoch() / 10ms);
-    const FollowingCollections following(collections_);
     try {
         java_.lookForVirtualThreads();
         if (ledger_.compact()) {

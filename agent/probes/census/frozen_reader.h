@@ -41,7 +41,7 @@ public:
           wordsOffset_(metadata.instanceSize(
               metadata.holderOf(hotspot::Metadata::methodOf(chunk_.someMethod)))) {}
 
-    /// Pauses are not followed between censuses, and redefined methods are freed without one.
+    /// Redefined methods are freed without a pause.
     void beginCensus() { walker_.forgetAddresses(); }
     /// Counts collections, also between censuses.
     std::uint32_t collectionCount() const {

@@ -17,9 +17,12 @@ public:
             {.VMDeath = [](jvmtiEnv* env, JNIEnv*) { jvm::Jvmti(env).owner<ExitFlush>().run(); }});
     }
 
-    void setArmed(bool armed) const {
-        jvmti_->SetEventNotificationMode(armed ? JVMTI_ENABLE : JVMTI_DISABLE, JVMTI_EVENT_VM_DEATH,
-                                         nullptr);
+    void setArmed(bool armed) {
+        // Each switch makes the JVM visit every thread that has posted an event.
+        if (std::exchange(armed_, armed) != armed) {
+            jvmti_->SetEventNotificationMode(armed ? JVMTI_ENABLE : JVMTI_DISABLE,
+                                             JVMTI_EVENT_VM_DEATH, nullptr);
+        }
     }
 
 private:
@@ -35,6 +38,7 @@ private:
     Worker& worker_;
     Worker::Task task_;
     jvm::Jvmti jvmti_;
+    bool armed_ = false;
 };
 
 } // namespace loomglass::agent

@@ -156,7 +156,7 @@ QAction& WindowDriver::menuItem(const QString& table, const QModelIndex& cell,
 
 OutlineView& WindowDriver::threadList() {
     workspace();
-    if (!window_->findChild<OutlineView*>()->isVisible()) {
+    if (const auto* list = window_->findChild<OutlineView*>(); !list || !list->isVisible()) {
         click("Threads");
     }
     return find<OutlineView>("Thread list");
