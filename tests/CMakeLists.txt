@@ -27,6 +27,8 @@ target_compile_definitions(test_support PRIVATE
   JDK25_HOME="${LOOMGLASS_JDK25}"
   TOMCAT_CLASSPATH="${TOMCAT_JAR}:${TOMCAT_ANNOTATIONS_JAR}")
 add_dependencies(test_support test_targets)
+# The linker keeps the first copy of a template, so a slow one from here would spoil the benchmarks.
+target_compile_options(test_support PRIVATE -O2)
 
 # One program from the `.cpp` files of a directory, named after it; its cases are CTest's.
 include(GoogleTest)

@@ -2,6 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 loomglass_library(test_ui_support support)
 target_link_libraries(test_ui_support PUBLIC test_support loomglass_ui Qt6::Test)
+target_compile_options(test_ui_support PRIVATE -O2)
 
 loomglass_tests(test_ui . test_ui_support)
 add_dependencies(test_ui loomglass loomglass_agent loomglass_demo)
