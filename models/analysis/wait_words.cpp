@@ -159,8 +159,10 @@ std::string pinWords(const WaitGraph& graph, ThreadIndex mounted) {
         return frame != nullptr && frame->method == "<clinit>"
                    ? fmt::format("by the initialiser of {}", frame->className)
                    : "by class initialisation";
-    case PinReason::ClassLoading:
-        return "by class loading";
+    case PinReason::ClassLoading: {
+        const std::string& loaded = graph.carrierUnder(mounted)->loadedClass;
+        return loaded.empty() ? "by class loading" : fmt::format("by the loading of {}", loaded);
+    }
     case PinReason::NativeFrame:
         return "by a native call";
     default:

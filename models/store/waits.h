@@ -3,6 +3,7 @@
 #include "models/store/ids.h"
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace loomglass {
@@ -69,6 +70,8 @@ struct Carrier {
     PinReason pin = PinReason::None;
     /// The position of the pinning frame in the mounted thread's stack.
     std::optional<std::uint32_t> pinDepth;
+    /// The class whose loading pins it; empty if that is not known.
+    std::string loadedClass;
 };
 
 /// The JDK's default scheduler of virtual threads.

@@ -243,6 +243,7 @@ void Census::publishEnd(Clock::time_point start, std::uint32_t tick) {
     end.rested = restedCount_;
     end.max_depth = maxStackDepth;
     end.carriers = traced_.carriers();
+    end.class_loads = classLoads_.of(end.carriers, ledger_.threads, tick);
     end.scheduler = scheduler();
     context_.stream.publish(protocol::Message::pack(end));
 }

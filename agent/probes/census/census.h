@@ -3,6 +3,7 @@
 #include "agent/probes/census/set_reader.h"
 #include "agent/probes/census/unlisted_threads.h"
 #include "agent/probes/probe.h"
+#include "agent/probes/waits/class_loads.h"
 
 namespace loomglass::agent {
 
@@ -57,6 +58,7 @@ private:
     std::set<std::int64_t> held_;
     TracedThreads traced_{java_, context_.release, ledger_, stacks_, waits_, held_};
     SelfCheck selfCheck_{java_, stacks_, ledger_.symbols};
+    ClassLoads classLoads_{context_.vm, java_.jni};
     UnlistedThreads unlisted_{context_.vm, java_};
 
     Clock::time_point lastStart_;

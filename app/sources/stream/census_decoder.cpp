@@ -7,6 +7,8 @@
 #include <charconv>
 #include <utility>
 
+#include <map>
+
 namespace loomglass {
 namespace {
 
@@ -237,6 +239,15 @@ void CensusDecoder::apply(const wire::CensusEnd& end) {
              .pin = fromWire<PinReason>(row->pin()),
              .pinDepth = row->pin_depth() < 0 ? std::nullopt
                                               : std::optional<std::uint32_t>(row->pin_depth())});
+    }
+    if (const auto* loads = end.class_loads()) {
+        std::map<ThreadId, std::string_view> names;
+        for (const wire::ClassLoad* load : *loads) {
+            names[load->thread()] = load->name()->string_view();
+        }
+        for (Carrier& carrier : draft_.carriers) {
+            carrier.loadedClass = std::exchange(names[carrier.mounted], {});
+        }
     }
     draft_.scheduler.reset();
     if (const wire::Scheduler* scheduler = end.scheduler()) {

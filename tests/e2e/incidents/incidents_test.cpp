@@ -153,7 +153,7 @@ TEST_P(Incident, ClassLoadingPinsEveryCarrier) {
     const Told hang =
         Scene(jdk(), "FreeLock", {.arguments = {"loading"}}).finding("carriers-exhausted");
     expectFreeLockHang(hang);
-    EXPECT_THAT(hang.summary, HasSubstr("by class loading"));
+    EXPECT_THAT(hang.summary, HasSubstr("by the loading of java.lang.Object"));
 }
 
 TEST_P(Incident, WaitersForAPoolStarveItsHolder) {

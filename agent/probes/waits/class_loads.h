@@ -1,0 +1,30 @@
+#pragma once
+
+#include "agent/jvm/jvmti.h"
+#include "agent/probes/census/thread_table.h"
+
+#include <map>
+
+namespace loomglass::agent {
+
+/// Names the classes whose loading pins carriers. Only the argument of `loadClass` tells, and to
+/// read it takes a short pause, so that is done once, and only for a pin that lasts.
+class ClassLoads {
+public:
+    ClassLoads(JavaVM* vm, jvm::Jni jni) : vm_(vm), jni_(jni) {}
+
+    std::vector<std::unique_ptr<wire::ClassLoadT>> of(std::span<const wire::Carrier> carriers,
+                                                      ThreadTable& threads, std::uint32_t tick);
+
+private:
+    /// Empty if compiled code has dropped it.
+    std::string readName(std::int64_t thread);
+
+    JavaVM* vm_;
+    jvm::Jni jni_;
+    std::optional<jvm::Jvmti> tagger_;
+    /// By thread, and the tick since which it has not moved.
+    std::map<std::pair<std::int64_t, std::uint32_t>, std::string> names_;
+};
+
+} // namespace loomglass::agent
