@@ -26,8 +26,8 @@ struct SeenMount {
 /// Writes the Trace Event Format, which Perfetto imports.
 class TraceEventWriter {
 public:
-    TraceEventWriter(JsonWriter& json, const Snapshot& last)
-        : json_(json), pid_(std::max<std::int64_t>(last.target.pid, 1)) {
+    TraceEventWriter(JsonWriter& json, const Snapshot& last, WallTime origin)
+        : json_(json), origin_(origin), pid_(std::max<std::int64_t>(last.target.pid, 1)) {
         nameTrack("process_name", 0, last.target.name);
     }
 
@@ -105,7 +105,6 @@ public:
 
 private:
     void addSpan(const Timeline& timeline, ThreadId track, const Span& span) {
-        // A double has no room for the nanoseconds of a date.
         const auto writeMicros = [&](std::string_view key, Duration time) {
             json_.key(key);
             json_.literal(fmt::format("{}.{:03}", time.count() / 1000, time.count() % 1000));
@@ -115,7 +114,7 @@ private:
             json_.field("name", fmt::format("{}#{}", span.pinned ? "pinned: " : "", span.thread()));
             json_.field("pid", pid_);
             json_.field("tid", track);
-            writeMicros("ts", span.start().time_since_epoch());
+            writeMicros("ts", span.start() - origin_);
             writeMicros("dur", span.length());
             json_.object("args", [&] {
                 json_.field("thread", span.thread());
@@ -129,8 +128,8 @@ private:
         });
     }
 
-    static std::int64_t micros(WallTime time) {
-        return time.time_since_epoch() / std::chrono::microseconds(1);
+    std::int64_t micros(WallTime time) const {
+        return (time - origin_) / std::chrono::microseconds(1);
     }
 
     /// Where a dump does not name the carrier, the mounted thread has a track of its own.
@@ -181,6 +180,7 @@ private:
     }
 
     JsonWriter& json_;
+    WallTime origin_;
     std::int64_t pid_;
     std::set<ThreadId> named_;
     /// By track.
@@ -193,10 +193,14 @@ void writePerfettoTrace(std::ostream& out, const ExportRequest& request, const W
     const Snapshot& last = *request.snapshot;
     std::vector<Moment> moments = request.session->moments();
     std::erase_if(moments, [&](const Moment& each) { return each.time >= last.time; });
+    // Viewers read times as doubles, in which a date has no nanoseconds and spans would overlap.
+    const WallTime first = moments.empty() ? last.time : moments.front().time;
+    const auto origin = std::chrono::floor<std::chrono::seconds>(
+        last.yields ? std::min(first, last.yields->from) : first);
     JsonWriter json(out);
     json.object([&] {
         json.array("traceEvents", [&] {
-            TraceEventWriter trace(json, last);
+            TraceEventWriter trace(json, last, origin);
             SnapshotPtr previous;
             for (std::size_t i = 0; i < moments.size(); ++i) {
                 work.advance(static_cast<double>(i) / static_cast<double>(moments.size()));
@@ -214,6 +218,8 @@ void writePerfettoTrace(std::ostream& out, const ExportRequest& request, const W
                 trace.addSpans(Timeline(request.snapshot), work);
             }
         });
+        json.object("otherData",
+                    [&] { json.field("epochSecond", origin.time_since_epoch().count()); });
     });
 }
 
