@@ -27,7 +27,6 @@ public:
     /// Innermost first, without hidden frames.
     std::span<const std::uint32_t> frames() const { return {frames_.data(), size_}; }
     bool holdsMonitor() const { return holdsMonitor_; }
-    bool full() const { return size_ == limit_; }
 
     void clear() {
         size_ = 0;

@@ -55,7 +55,7 @@ std::string YieldsReport::textSummary() const {
                 fmt::format("  {:>13} {}\n", formatCount(yields_.count(reason)), nameOf(reason));
         }
     }
-    text += fmt::format("{} started and {} ended; {} of {} pinned\n",
+    text += fmt::format("{} started and {} ended; {} of {} that ended had been pinned\n",
                         formatCount(yields_.starts, "thread"),
                         formatCount(yields_.count(YieldReason::End)),
                         formatCount(yields_.pinnedMounts), formatCount(yields_.mounts, "mount"));

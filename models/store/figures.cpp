@@ -37,7 +37,8 @@ std::string formatDuration(Duration duration) {
         return fmt::format("{} h {} min", seconds / 3600, seconds / 60 % 60);
     }
     if (seconds >= 60) {
-        return fmt::format("{} min {} s", seconds / 60, seconds % 60);
+        return fmt::format("{} min", seconds / 60) +
+               (seconds % 60 == 0 ? "" : fmt::format(" {} s", seconds % 60));
     }
     return inThousands(duration.count(), std::to_array<std::string_view>({"ns", "µs", "ms", "s"}));
 }

@@ -60,7 +60,6 @@ struct TagSet {
     std::string source;
     HeapPause pause;
     std::int64_t tagged = 0;
-    std::int64_t taggedBytes = 0;
     /// Oldest first, and never empty.
     std::vector<TagSample> samples;
 

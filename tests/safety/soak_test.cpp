@@ -149,6 +149,8 @@ void soak(int jdk, Agent agent, Arguments flags) {
         refreshUntil(session, [](const Snapshot& now) {
             return now.stateCounts[int(ThreadState::Stopped)] == 0;
         });
+        // A tag set has a reference for each object, and is meant to stay.
+        runCli({"tags", tomcat.jvm().target(), "remove", "soak"});
         footprints.push_back(footprintOf(tomcat.jvm()));
     }
 

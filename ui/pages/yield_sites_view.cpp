@@ -53,7 +53,7 @@ YieldSitesView::YieldSitesView(Workspace& workspace, GroupColors& colors)
     table_->setItemDelegateForColumn(0, new SwatchDelegate(colorOf, table_));
     table_->header()->setMinimumSectionSize(space::xl);
     int column = 0;
-    for (const int width : {space::xl, 0, 92, 88, 100, 72}) {
+    for (const int width : {space::xl, 0, 104, 88, 100, 72}) {
         table_->setColumnWidth(column++, width);
     }
     table_->sortByColumn(3, Qt::DescendingOrder);

@@ -33,10 +33,12 @@ struct YieldsPage::Analysis {
 
     QString summary() const {
         if (!range) {
+            const auto pinnedNow = scene.timeline.snapshot().stateCounts[int(ThreadState::Pinned)];
             return dotted(
                 {countText(yields().yields(), "yield") + " in " + durationText(yields().recorded),
                  countText(perSecond(yields().yields(), yields().recorded)) + " a second",
-                 countText(yields().pinnedMounts, "pinned mount")});
+                 countText(yields().pinnedMounts, "pinned mount") + " ended",
+                 pinnedNow > 0 ? countText(pinnedNow) + " pinned now" : ""});
         }
         const RangeSums sums = scene.timeline.sum(range->from, range->to);
         return dotted({countText(sums.mounts, "mount") + " in the selected " +

@@ -4,6 +4,7 @@
 #include "models/items/thread_scope.h"
 #include "models/ports/exports.h"
 #include "models/ports/targets.h"
+#include "ui/theme/icons.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -59,6 +60,7 @@ void askWhereToExport(const ActionContext& context, const ExportOffer& offer) {
 
 QAction* makeExportMenu(const ActionContext& context) {
     auto* menu = new QMenu("&Export", context.parent);
+    menu->setIcon(iconOf(Icon::Export));
     for (const ExportOffer& offer : exportOffers) {
         menu->addAction(offer.title, menu, [context, offer] { askWhereToExport(context, offer); });
     }

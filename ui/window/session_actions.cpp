@@ -54,7 +54,7 @@ QAction* freezeAction(const ActionContext& context) {
 
 QAction* refreshAction(const ActionContext& context) {
     Workspace& workspace = context.workspace;
-    auto* action = new QAction("Refresh &now", context.parent);
+    auto* action = new QAction(iconOf(Icon::Refresh), "Refresh &now", context.parent);
     action->setShortcut(Qt::Key_F5);
     action->setEnabled(workspace.connected());
     QObject::connect(&workspace, &Workspace::sessionChanged, action,

@@ -175,29 +175,6 @@ void LocalsProbe::readColumn(jvm::Jni jni, const Request& request,
     request.reply(protocol::Message::pack(answer));
 }
 
-std::vector<jobject> LocalsProbe::referencesOf(jvm::Jni jni,
-                                               std::span<const std::int64_t> threads) {
-    std::vector<jvm::GlobalRef> kept;
-    const auto keep = [&](OpenStack& stack) {
-        for (std::size_t depth = 0; depth < stack.frames.size(); ++depth) {
-            for (const Local& local : stack.frames[depth].locals()) {
-                const SlotValue slot = isReference(local.kind()) ? stack.read(depth, local)
-                                                                 : SlotValue{{.l = nullptr}};
-                if (slot.unavailable.empty() && slot.value.l != nullptr) {
-                    kept.emplace_back(jni, slot.value.l);
-                }
-            }
-        }
-    };
-    forEachStack(jni, threads, keep, [](const char*) {});
-    std::vector<jobject> references;
-    references.reserve(kept.size());
-    for (const jvm::GlobalRef& each : kept) {
-        references.push_back(jni->NewLocalRef(each.get()));
-    }
-    return references;
-}
-
 void LocalsProbe::assign(jvm::Jni jni, const Request& request,
                          const wire::locals::Assign& command) {
     const auto stack = readers(jni).stacks.openStopped(command.thread());

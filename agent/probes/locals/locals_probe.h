@@ -24,9 +24,6 @@ public:
 
     /// Turns this client's handles into objects, and back.
     ObjectTable& objects(jvm::Jni jni, ClientId client);
-    /// What the locals of these threads refer to, as local references, perhaps several times over.
-    /// Threads that have ended, or have not run, add nothing.
-    std::vector<jobject> referencesOf(jvm::Jni jni, std::span<const std::int64_t> threads);
 
     void clientLeft(jvm::Jni jni, ClientId client) override;
 

@@ -86,11 +86,8 @@ HeapCount decode(const wire::HeapCount& count) {
 }
 
 TagSet decode(const wire::TagSet& set) {
-    TagSet decoded{GetString(set.name()),
-                   GetString(set.source()),
-                   decodePause(set.pause()),
+    TagSet decoded{GetString(set.name()), GetString(set.source()), decodePause(set.pause()),
                    heapFigure(set.tagged()),
-                   heapFigure(set.tagged_bytes()),
                    decodeEach(set.samples(), [](const wire::TagSample* sample) {
                        return TagSample{heapMoment(sample->time()), heapFigure(sample->alive()),
                                         heapFigure(sample->bytes())};
