@@ -1,5 +1,7 @@
 #pragma once
 
+#include "agent/hotspot/vm_structs.h"
+
 #include <string>
 #include <string_view>
 
@@ -10,6 +12,8 @@ class Release {
 public:
     /// Takes a version such as "21.0.10+7" or "25".
     explicit Release(std::string_view version);
+    explicit Release(const VmStructs& structs)
+        : Release(structs.staticValue<const char*>("Abstract_VM_Version::_s_vm_release")) {}
 
     int feature() const { return feature_; }
 
@@ -19,6 +23,7 @@ public:
     std::string lateEventsRefusal() const;
 
     bool monitorsPin() const { return feature_ < 24; }
+    bool borrowsCarriers() const { return feature_ < 24; }
     bool hasThreadSnapshots() const { return feature_ >= 25; }
 
 private:

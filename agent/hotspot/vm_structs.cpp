@@ -48,9 +48,9 @@ VmStructs::VmStructs(JavaVM* vm) {
     // A launcher of its own may have loaded libjvm privately, so ask for it by address.
     Dl_info jvm{};
     dladdr(reinterpret_cast<void*>(vm->functions->GetEnv), &jvm);
-    void* library = dlopen(jvm.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    library_ = dlopen(jvm.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
 
-    const ExportedTable fields(library, "Struct");
+    const ExportedTable fields(library_, "Struct");
     fields.forEachRow("TypeName", [&, name = fields.column("FieldName"),
                                    isStatic = fields.column("IsStatic"),
                                    address = fields.column("Address"),
@@ -61,7 +61,7 @@ VmStructs::VmStructs(JavaVM* vm) {
     });
     const auto addValues = [&]<class Value>(const char* kind, const char* key, const char* value,
                                             Value) {
-        const ExportedTable table(library, kind);
+        const ExportedTable table(library_, kind);
         table.forEachRow(key, [&, column = table.column(value)](Address row, std::string name) {
             entries_.emplace(std::move(name), peek<Value>(row + column));
         });
@@ -77,6 +77,14 @@ Address VmStructs::operator[](std::string_view name) const {
         throw Unsupported("this JVM does not export " + std::string(name));
     }
     return entry->second;
+}
+
+void* VmStructs::function(const char* name) const {
+    void* address = dlsym(library_, name);
+    if (address == nullptr) {
+        throw Unsupported("this JVM does not export " + std::string(name));
+    }
+    return address;
 }
 
 bool VmStructs::flag(std::string_view name) const {

@@ -33,8 +33,11 @@ public:
 
     /// A `-XX` switch; false if this VM has no such switch.
     bool flag(std::string_view name) const;
+    /// One that the VM's library exports.
+    void* function(const char* name) const;
 
 private:
+    void* library_ = nullptr;
     std::unordered_map<std::string, Address> entries_;
 };
 

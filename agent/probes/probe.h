@@ -31,11 +31,7 @@ public:
 /// What probes share.
 struct Context {
     Context(JavaVM* vm, Options options, bool attached)
-        : vm(vm),
-          options(std::move(options)),
-          attached(attached),
-          structs(vm),
-          release(structs.staticValue<const char*>("Abstract_VM_Version::_s_vm_release")) {}
+        : vm(vm), options(std::move(options)), attached(attached), structs(vm), release(structs) {}
 
     /// Why JVMTI's thread events must stay off; empty if they may be used.
     std::string eventsRefusal() const { return attached ? release.lateEventsRefusal() : ""; }

@@ -50,7 +50,8 @@ Footprint footprintOf(const TargetJvm& jvm) {
 
 class RandomClients {
 public:
-    explicit RandomClients(const TargetJvm& jvm) : pid_(jvm.target()) {}
+    RandomClients(const TargetJvm& jvm, std::string busyMethod)
+        : pid_(jvm.target()), busyMethod_(std::move(busyMethod)) {}
 
     /// Runs one command on a thread of the snapshot, and half the time does not let it finish.
     void runOne(const Snapshot& snapshot) {
@@ -65,10 +66,12 @@ public:
             ++cutShort_;
             return;
         }
-        // A thread may have ended by now, and the mode may not allow a command.
+        // A thread may have ended by now, and the mode or the JDK may not allow a command.
         const Outcome outcome = client.finish();
-        const bool mayRefuse =
-            command[1] == "trace" || command[1] == "locals" || command[1] == "tags";
+        const bool mayRefuse = command[1] == "trace" || command[1] == "locals" ||
+                               command[1] == "tags" ||
+                               outcome.err.find("Try again.") != std::string::npos ||
+                               (command[1] == "yields" && !snapshot.target.eventsRefusal.empty());
         EXPECT_LE(outcome.exitCode, mayRefuse ? 2 : 1) << command[1] << ": " << outcome.err;
     }
 
@@ -95,19 +98,21 @@ private:
             {"record", pid_, "-o", file, "--seconds", "0.3"},
             {"yields", pid_, "--seconds", "0.2"},
             {"trace", pid_, thread, "--seconds", "0.2"},
-            {"trace", pid_, "--method", "TomcatServer$Orders.doGet", "--seconds", "0.3"},
+            {"trace", pid_, "--method", busyMethod_, "--seconds", "0.3"},
             {"locals", pid_, thread, "--expand", "2"},
             {"locals", pid_, pickThread(snapshot)},
             {"heap", pid_, "--reachable"},
             {"heap", pid_, "--class", "java.lang.String", "--holders"},
             {"heap", pid_, "--threads"},
             {"tags", pid_, "add", "soak", "--thread", thread},
+            {"tags", pid_, "path", "soak"},
             {"tags", pid_, "remove", "soak"},
         };
         return commands[random_() % commands.size()];
     }
 
     std::string pid_;
+    std::string busyMethod_;
     ScratchDirectory scratch_;
     std::mt19937 random_{20270102};
     int started_ = 0;
@@ -132,7 +137,7 @@ void soak(int jdk, Agent agent, Arguments flags) {
     const SessionPtr session = tomcat.jvm().attach();
     refresh(session);
     const std::int64_t descriptors = footprintOf(tomcat.jvm()).descriptors;
-    RandomClients clients(tomcat.jvm());
+    RandomClients clients(tomcat.jvm(), "TomcatServer$Orders.doGet");
     std::int64_t requests = 0;
     std::vector<Footprint> footprints;
     for (int half = 0; half < 2; ++half) {
@@ -175,6 +180,23 @@ TEST_P(Soak, Attached) {
 
 TEST_P(Soak, InFullMode) {
     soak(jdk(), Agent::Full, {"-XX:+UseG1GC"});
+}
+
+/// Interpreted, a thread spends far longer in the steps of its birth, mounts and death.
+TEST_P(Soak, AmongThreadsThatComeAndGo) {
+    for (const Agent agent : {Agent::None, Agent::Full}) {
+        TargetJvm jvm(jdk(), "Maelstrom", {{"-Xint", "-Xmx64m"}, {}, agent});
+        const SessionPtr session = jvm.attach();
+        RandomClients clients(jvm, "Maelstrom.live");
+        const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(soakSeconds() / 2);
+        while (std::chrono::steady_clock::now() < end && !HasFailure()) {
+            const SnapshotPtr snapshot = refresh(session);
+            ASSERT_EQ(snapshot->census.slowReason, "");
+            clients.runOne(*snapshot);
+        }
+        fmt::print("{}\n", clients.summary());
+        EXPECT_EQ(jvm.finish().exitCode, 0);
+    }
 }
 
 } // namespace

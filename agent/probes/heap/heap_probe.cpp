@@ -9,9 +9,32 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 namespace loomglass::agent {
 
 using protocol::Message;
+
+namespace {
+
+/// No command has changed anything by the time that its walk is given up.
+template <class Answer>
+void untilSafe(jvm::Jni jni, Answer answer) {
+    constexpr int attempts = 12;
+    for (int attempt = 1;; ++attempt) {
+        try {
+            const jvm::LocalFrame frame(jni, 256);
+            return answer();
+        } catch (const hotspot::ThreadIsBeingBuilt&) {
+            if (attempt == attempts) {
+                throw;
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(5 * attempt));
+        }
+    }
+}
+
+} // namespace
 
 class HeapProbe::Service {
 public:
@@ -148,7 +171,7 @@ HeapProbe::HeapProbe(Context& context, CensusProbe& census, LocalsProbe& locals)
              [this](jvm::Jni jni, const Request& request, const Command& command) {
                  typename Command::NativeTableType wanted;
                  command.UnPackTo(&wanted);
-                 service().answer(jni, request, wanted);
+                 untilSafe(jni, [&] { service().answer(jni, request, wanted); });
              }),
          ...);
     };

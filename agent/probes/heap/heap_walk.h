@@ -1,6 +1,7 @@
 #pragma once
 
-#include "agent/jvm/jvmti.h"
+#include "agent/hotspot/root_walk.h"
+#include "agent/hotspot/unbuilt_threads.h"
 #include "agent/protocol/heap_generated.h"
 #include "agent/server/client.h"
 
@@ -132,17 +133,24 @@ wire::HeapPause walkFromRoots(jvm::Jni jni, jvm::Jvmti jvmti, const Request& req
     struct State {
         Walker& walker;
         WalkGuard guard;
-    } state{walker, WalkGuard(request)};
+        hotspot::RootWalk walk;
+        hotspot::UnbuiltThreads unbuilt;
+    } state{walker, WalkGuard(request), {jni, jvmti}, {jni, jvmti}};
     jvmtiHeapCallbacks callbacks{};
-    callbacks.heap_reference_callback =
-        [](jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo* info, jlong classTag,
-           jlong referrerClassTag, jlong size, jlong* tag, jlong* referrerTag, jint, void* data) {
-            State& self = *static_cast<State*>(data);
-            return self.guard.run([&] {
-                return self.walker.follow(
-                    HeapEdge{kind, info, classTag, referrerClassTag, size, *tag, referrerTag});
-            });
-        };
+    callbacks.heap_reference_callback = [](jvmtiHeapReferenceKind kind,
+                                           const jvmtiHeapReferenceInfo* info, jlong classTag,
+                                           jlong referrerClassTag, jlong size, jlong* tag,
+                                           jlong* referrerTag, jint, void* data) -> jint {
+        State& self = *static_cast<State*>(data);
+        if (!self.walk.mayGoOn()) [[unlikely]] {
+            return JVMTI_VISIT_ABORT;
+        }
+        return self.guard.run([&] {
+            self.unbuilt.throwIfLeadsToOne(kind, info);
+            return self.walker.follow(
+                HeapEdge{kind, info, classTag, referrerClassTag, size, *tag, referrerTag});
+        });
+    };
     if constexpr (requires { &Walker::primitiveArray; }) {
         callbacks.array_primitive_value_callback = [](jlong classTag, jlong size, jlong* tag, jint,
                                                       jvmtiPrimitiveType, const void*, void* data) {
@@ -153,10 +161,7 @@ wire::HeapPause walkFromRoots(jvm::Jni jni, jvm::Jvmti jvmti, const Request& req
             });
         };
     }
-    const wire::HeapPause pause = timePause(jni, [&] {
-        jvmti.check(jvmti->FollowReferences(0, nullptr, nullptr, &callbacks, &state),
-                    "FollowReferences");
-    });
+    const wire::HeapPause pause = timePause(jni, [&] { state.walk.follow(callbacks, &state); });
     state.guard.rethrow();
     return pause;
 }

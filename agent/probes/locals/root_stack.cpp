@@ -1,6 +1,6 @@
 #include "agent/probes/locals/root_stack.h"
 
-#include "agent/jvm/stack_roots.h"
+#include "agent/hotspot/stack_roots.h"
 #include "agent/probes/locals/java_text.h"
 
 #include <algorithm>
@@ -8,15 +8,16 @@
 
 namespace loomglass::agent {
 
-using jvm::StackRoot;
+using hotspot::StackRoot;
 
-RootStack::RootStack(jvm::Jvmti jvmti, MethodCache& methods, jthread thread, std::int64_t id,
-                     const std::string& why, const std::vector<jvmtiFrameInfo>& trace)
+RootStack::RootStack(jvm::Jni jni, jvm::Jvmti jvmti, MethodCache& methods, jthread thread,
+                     std::int64_t id, const std::string& why,
+                     const std::vector<jvmtiFrameInfo>& trace)
     : OpenStack(methods, trace) {
     constexpr std::size_t mostRoots = 32768;
     note += "This thread is not an unmounted virtual thread, so only its references can be read. " +
             why;
-    const std::vector<StackRoot> roots = jvm::stackRootsOf(jvmti, id, mostRoots);
+    const std::vector<StackRoot> roots = hotspot::stackRootsOf(jni, jvmti, id, mostRoots);
     if (roots.empty()) {
         return;
     }

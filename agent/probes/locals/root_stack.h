@@ -9,14 +9,14 @@ namespace loomglass::agent {
 class RootStack : public OpenStack {
 public:
     /// `jvmti` can tag objects, and has no tags. `why` says why there are no primitives.
-    RootStack(jvm::Jvmti jvmti, MethodCache& methods, jthread thread, std::int64_t id,
+    RootStack(jvm::Jni jni, jvm::Jvmti jvmti, MethodCache& methods, jthread thread, std::int64_t id,
               const std::string& why)
-        : RootStack(jvmti, methods, thread, id, why, traceOf(jvmti, thread)) {}
+        : RootStack(jni, jvmti, methods, thread, id, why, traceOf(jvmti, thread)) {}
 
     SlotValue read(std::size_t depth, const Local& local) override;
 
 private:
-    RootStack(jvm::Jvmti jvmti, MethodCache& methods, jthread thread, std::int64_t id,
+    RootStack(jvm::Jni jni, jvm::Jvmti jvmti, MethodCache& methods, jthread thread, std::int64_t id,
               const std::string& why, const std::vector<jvmtiFrameInfo>& trace);
 
     /// By JVMTI depth and slot.

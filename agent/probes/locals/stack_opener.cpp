@@ -59,7 +59,8 @@ std::unique_ptr<OpenStack> StackOpener::open(jthread thread) {
     if (refusal.empty()) {
         return pause(thread);
     }
-    return std::make_unique<RootStack>(jvmti_, methods_, thread, java_.idOf(thread), refusal);
+    return std::make_unique<RootStack>(java_.jni, jvmti_, methods_, thread, java_.idOf(thread),
+                                       refusal);
 }
 
 std::unique_ptr<PausedStack> StackOpener::openStopped(std::int64_t id) {

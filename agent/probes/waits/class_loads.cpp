@@ -1,6 +1,7 @@
 #include "agent/probes/waits/class_loads.h"
 
-#include "agent/jvm/stack_roots.h"
+#include "agent/hotspot/stack_roots.h"
+#include "agent/server/log.h"
 
 namespace loomglass::agent {
 
@@ -15,12 +16,21 @@ ClassLoads::of(std::span<const wire::Carrier> carriers, ThreadTable& threads, st
         const auto known = before.find(wait);
         if (carrier.pin() == wire::PinReason::ClassLoading && tick - wait.second >= lastingTicks &&
             (known != before.end() || pausesLeft-- > 0)) {
-            names_[wait] = known != before.end() ? known->second : readName(wait.first);
+            names_[wait] = known != before.end() ? known->second : tryToReadName(wait.first);
             loads.push_back(std::make_unique<wire::ClassLoadT>(
                 wire::ClassLoadT{.thread = wait.first, .name = names_[wait]}));
         }
     }
     return loads;
+}
+
+std::string ClassLoads::tryToReadName(std::int64_t thread) {
+    try {
+        return readName(thread);
+    } catch (const std::runtime_error& error) {
+        logInfo(error.what());
+        return {};
+    }
 }
 
 std::string ClassLoads::readName(std::int64_t thread) {
@@ -30,13 +40,14 @@ std::string ClassLoads::readName(std::int64_t thread) {
         tagger_.emplace(vm_).add({.can_tag_objects = 1});
     }
     // The innermost frames come first. An outer one may be loading another class.
-    const std::vector<jvm::StackRoot> roots = jvm::stackRootsOf(*tagger_, thread, mostRoots);
-    const auto loader = std::ranges::find_if(roots, [&](const jvm::StackRoot& root) {
+    const std::vector<hotspot::StackRoot> roots =
+        hotspot::stackRootsOf(jni_, *tagger_, thread, mostRoots);
+    const auto loader = std::ranges::find_if(roots, [&](const hotspot::StackRoot& root) {
         jvm::Allocated<char> name(*tagger_);
         (*tagger_)->GetMethodName(root.at.method, name.out(), nullptr, nullptr);
         return name.get() != nullptr && std::string_view(name.get()) == "loadClass";
     });
-    for (const jvm::StackRoot& root : std::span(loader, roots.end())) {
+    for (const hotspot::StackRoot& root : std::span(loader, roots.end())) {
         if (root.at.depth == loader->at.depth && root.at.slot == 1 &&
             jni_->IsInstanceOf(root.object, jni_.coreClass("java/lang/String")) == JNI_TRUE) {
             return jni_.text(root.object);

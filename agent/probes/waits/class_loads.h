@@ -17,6 +17,8 @@ public:
                                                       ThreadTable& threads, std::uint32_t tick);
 
 private:
+    /// A census does not fail for want of a name.
+    std::string tryToReadName(std::int64_t thread);
     /// Empty if compiled code has dropped it.
     std::string readName(std::int64_t thread);
 

@@ -246,6 +246,31 @@ TEST_P(Heap, WalksAgainAndAgainWhileThreadsComeAndGo) {
     }
 }
 
+TEST_P(Heap, NeverTakesACarrierForTheThreadThatSetsATimerOnIt) {
+    const TargetJvm jvm(jdk(), "Restless", {{"-XX:+UseG1GC", "-Xmx64m"}});
+    const HeapClient heap(jvm);
+    for (int walk = 0; walk < 40; ++walk) {
+        const auto [snapshot, holders, memory] = heap->findHolders({"java.lang.VirtualThread"}, {});
+        for (const StackHolder& holder : holders.stacks) {
+            if (std::ranges::count(snapshot->carriers, holder.thread, &Carrier::id) != 0) {
+                ASSERT_THAT(holders.frames[holder.frame], testing::Not(HasSubstr("parkNanos")));
+            }
+        }
+    }
+}
+
+TEST_P(Heap, DoesNotVisitAThreadThatIsBeingConstructed) {
+    for (const char* maker : {"platform", "virtual"}) {
+        TargetJvm jvm(jdk(), "SlowBirth", {.arguments = {maker}});
+        const HeapClient heap(jvm);
+        EXPECT_THAT([&] { heap->findHolders({"java.lang.String"}, {}); },
+                    testing::ThrowsMessage<std::runtime_error>(HasSubstr("being constructed")));
+        jvm.send("go on");
+        jvm.waitFor("BORN");
+        EXPECT_GT(heap->findHolders({"java.lang.String"}, {}).holders.classes.at(0).count, 0);
+    }
+}
+
 TEST_P(Heap, CountsAMillionDeathsAndRefusesTooManyTags) {
     TargetJvm jvm(jdk(), "HeapSubject");
     obey(jvm, "motes 1000000");

@@ -2,7 +2,7 @@
 
 #include "agent/jvm/jvmti.h"
 
-namespace loomglass::jvm {
+namespace loomglass::hotspot {
 
 /// A reference in a frame of a thread that is on a CPU or a carrier.
 struct StackRoot {
@@ -18,6 +18,7 @@ struct StackRoot {
 
 /// Up to `most` of them, as the JVM reports them among the heap's roots, in one short pause.
 /// `jvmti` can tag objects, and has no tags.
-std::vector<StackRoot> stackRootsOf(Jvmti jvmti, std::int64_t thread, std::size_t most);
+std::vector<StackRoot> stackRootsOf(jvm::Jni jni, jvm::Jvmti jvmti, std::int64_t thread,
+                                    std::size_t most);
 
-} // namespace loomglass::jvm
+} // namespace loomglass::hotspot

@@ -1,11 +1,14 @@
-#include "agent/jvm/stack_roots.h"
+#include "agent/hotspot/stack_roots.h"
+
+#include "agent/hotspot/root_walk.h"
 
 #include <numeric>
 
-namespace loomglass::jvm {
+namespace loomglass::hotspot {
 namespace {
 
 struct StackRootSearch {
+    RootWalk walk;
     std::int64_t thread = 0;
     /// Its capacity is the limit, since the callback must not throw.
     std::vector<StackRoot> roots;
@@ -14,7 +17,10 @@ struct StackRootSearch {
 jint JNICALL noteStackRoot(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo* info,
                            jlong /*classTag*/, jlong /*referrerClassTag*/, jlong /*size*/,
                            jlong* tag, jlong* /*referrerTag*/, jint /*length*/, void* data) {
-    auto& [thread, roots] = *static_cast<StackRootSearch*>(data);
+    auto& [walk, thread, roots] = *static_cast<StackRootSearch*>(data);
+    if (!walk.mayGoOn()) {
+        return JVMTI_VISIT_ABORT;
+    }
     if (kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL && info->stack_local.thread_id == thread &&
         roots.size() < roots.capacity()) {
         *tag = *tag != 0 ? *tag : std::ssize(roots) + 1;
@@ -26,19 +32,18 @@ jint JNICALL noteStackRoot(jvmtiHeapReferenceKind kind, const jvmtiHeapReference
 
 } // namespace
 
-std::vector<StackRoot> stackRootsOf(Jvmti jvmti, std::int64_t thread, std::size_t most) {
-    StackRootSearch search{thread};
+std::vector<StackRoot> stackRootsOf(jvm::Jni jni, jvm::Jvmti jvmti, std::int64_t thread,
+                                    std::size_t most) {
+    StackRootSearch search{{jni, jvmti}, thread};
     search.roots.reserve(most);
-    const jvmtiHeapCallbacks callbacks{.heap_reference_callback = noteStackRoot};
-    jvmti.check(jvmti->FollowReferences(0, nullptr, nullptr, &callbacks, &search),
-                "FollowReferences");
+    search.walk.follow({.heap_reference_callback = noteStackRoot}, &search);
     if (search.roots.empty()) {
         return {};
     }
     std::vector<jlong> wanted(search.roots.size());
     std::iota(wanted.begin(), wanted.end(), 1);
-    Allocated<jobject> objects(jvmti);
-    Allocated<jlong> tags(jvmti);
+    jvm::Allocated<jobject> objects(jvmti);
+    jvm::Allocated<jlong> tags(jvmti);
     jvmti.check(jvmti->GetObjectsWithTags(static_cast<jint>(wanted.size()), wanted.data(),
                                           objects.outCount(), objects.out(), tags.out()),
                 "GetObjectsWithTags");
@@ -52,4 +57,4 @@ std::vector<StackRoot> stackRootsOf(Jvmti jvmti, std::int64_t thread, std::size_
     return std::move(search.roots);
 }
 
-} // namespace loomglass::jvm
+} // namespace loomglass::hotspot
