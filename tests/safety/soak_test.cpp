@@ -1,7 +1,10 @@
 // Tomcat under load, in a VM whose code is in constant motion, while clients use every feature at
 // random and are killed or stopped at random. `./dev soak` runs this for much longer.
 
+#include "models/ports/heap.h"
 #include "models/ports/stops.h"
+#include "models/ports/traces.h"
+#include "models/ports/yields.h"
 #include "tests/support/paths.h"
 #include "tests/support/threads.h"
 #include "tests/support/tomcat.h"
@@ -48,6 +51,12 @@ Footprint footprintOf(const TargetJvm& jvm) {
     return footprint;
 }
 
+ThreadId randomThread(const Snapshot& snapshot, std::mt19937& random) {
+    std::vector<ThreadId> ids;
+    snapshot.forEachThread([&](ThreadIndex, const Thread& thread) { ids.push_back(thread.id); });
+    return ids[random() % ids.size()];
+}
+
 class RandomClients {
 public:
     RandomClients(const TargetJvm& jvm, std::string busyMethod)
@@ -80,15 +89,8 @@ public:
     }
 
 private:
-    std::string pickThread(const Snapshot& snapshot) {
-        std::vector<ThreadId> ids;
-        snapshot.forEachThread(
-            [&](ThreadIndex, const Thread& thread) { ids.push_back(thread.id); });
-        return std::to_string(ids[random_() % ids.size()]);
-    }
-
     Arguments pickCommand(const Snapshot& snapshot) {
-        const std::string thread = pickThread(snapshot);
+        const std::string thread = std::to_string(randomThread(snapshot, random_));
         const std::string file = scratch_ / "out.lgr";
         std::filesystem::remove(file);
         const std::vector<Arguments> commands{
@@ -100,7 +102,7 @@ private:
             {"trace", pid_, thread, "--seconds", "0.2"},
             {"trace", pid_, "--method", busyMethod_, "--seconds", "0.3"},
             {"locals", pid_, thread, "--expand", "2"},
-            {"locals", pid_, pickThread(snapshot)},
+            {"locals", pid_, std::to_string(randomThread(snapshot, random_))},
             {"heap", pid_, "--reachable"},
             {"heap", pid_, "--class", "java.lang.String", "--holders"},
             {"heap", pid_, "--threads"},
@@ -118,6 +120,37 @@ private:
     int started_ = 0;
     int cutShort_ = 0;
 };
+
+/// Asks far more often than commands can, so as to hit the JVM in its rarest moments.
+int pester(const Session& session, const Snapshot& snapshot, std::mt19937& random) {
+    const auto heap = session.port<HeapPort>();
+    const auto stops = session.port<StopsPort>();
+    const auto traces = session.port<TracePort>();
+    const auto yields = session.port<YieldsPort>();
+    const auto read = [&](ThreadId id) { session.port<LocalsPort>()->read(id, std::nullopt, {}); };
+    const std::vector<std::function<void(ThreadId)>> questions{
+        read,
+        read,
+        [&](ThreadId id) { traces->stop(traces->start({.thread = id}, {}), {}); },
+        [&](ThreadId id) { stops->suspend(id, {}), stops->resume(id, {}); },
+        [&](ThreadId id) { heap->tagThreads("own", {id}, {}), heap->removeTagSet("own", {}); },
+    };
+    const std::vector<std::function<void(ThreadId)>> slowQuestions{
+        [&](ThreadId) { heap->findHolders({"java.lang.String"}, {}); },
+        [&](ThreadId) { yields->finish(yields->begin({}), {}); },
+    };
+    int answered = 0;
+    for (int turn = 0; turn < 12; ++turn) {
+        const auto& choices = random() % 100 == 0 ? slowQuestions : questions;
+        try {
+            choices[random() % choices.size()](randomThread(snapshot, random));
+            ++answered;
+        } catch (const std::runtime_error&) {
+            EXPECT_EQ(session.endReason(), "");
+        }
+    }
+    return answered;
+}
 
 /// Stops request threads at a breakpoint, and leaves without a word.
 void leaveAtABreakpoint(const TargetJvm& jvm) {
@@ -189,12 +222,18 @@ TEST_P(Soak, AmongThreadsThatComeAndGo) {
         const SessionPtr session = jvm.attach();
         RandomClients clients(jvm, "Maelstrom.live");
         const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(soakSeconds() / 2);
-        while (std::chrono::steady_clock::now() < end && !HasFailure()) {
+        std::mt19937 random(20270104);
+        int answered = 0;
+        for (int round = 0; std::chrono::steady_clock::now() < end && !HasFailure(); ++round) {
             const SnapshotPtr snapshot = refresh(session);
             ASSERT_EQ(snapshot->census.slowReason, "");
-            clients.runOne(*snapshot);
+            answered += pester(*session, *snapshot, random);
+            if (round % 128 == 0) {
+                clients.runOne(*snapshot);
+            }
         }
-        fmt::print("{}\n", clients.summary());
+        EXPECT_GT(answered, 0);
+        fmt::print("{} answers; {}\n", answered, clients.summary());
         EXPECT_EQ(jvm.finish().exitCode, 0);
     }
 }

@@ -13,7 +13,7 @@ public final class Maelstrom {
 
     private Maelstrom() {}
 
-    private static Object live(int kind, CountDownLatch gate) throws InterruptedException {
+    private static void live(int kind, CountDownLatch gate) throws InterruptedException {
         NOTE.set("kind " + kind);
         switch (kind % 6) {
             case 0 -> LockSupport.parkNanos(1_000_000);
@@ -31,7 +31,6 @@ public final class Maelstrom {
                 LOCK.unlock();
             }
         }
-        return NOTE.get();
     }
 
     private static void whirl() {
@@ -40,7 +39,12 @@ public final class Maelstrom {
             try (ExecutorService executor = Executors.newVirtualThreadPerTaskExecutor()) {
                 for (int i = 0; i < 120; i++) {
                     int kind = i;
-                    executor.submit(() -> live(kind, gate));
+                    executor.submit(() -> {
+                        for (int step = 0; step < kind % 16; step++) {
+                            live(kind + step, gate);
+                        }
+                        return NOTE.get();
+                    });
                 }
                 gate.countDown();
             }
