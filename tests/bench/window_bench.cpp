@@ -21,6 +21,11 @@ TEST(Window, Small) {
     figure("`jcmd VM.version` on that JVM", measure(5, [&] { jvm.jcmd({"VM.version"}); }).text());
 }
 
+TEST(Window, Medium) {
+    const test::TargetJvm jvm = crowd(100'000, "distinct");
+    timeWindow("The window, 100,000 threads with distinct stacks", {jvm.target()});
+}
+
 TEST(Window, Million) {
     const test::TargetJvm jvm = crowd(1'000'000, "named");
     timeWindow("The window, 1,000,000 named threads", {jvm.target()});

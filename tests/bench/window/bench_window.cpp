@@ -35,12 +35,22 @@ public:
             return QApplication::notify(receiver, event);
         }
         bool handled = false;
+        repaints += event->type() == QEvent::UpdateRequest ? 1 : 0;
         tasks.push_back(millisecondsFor([&] { handled = QApplication::notify(receiver, event); }));
         inTask_ = false;
         return handled;
     }
 
+    /// Prints the tasks since the last call.
+    void report(const std::string& what) {
+        std::ranges::sort(tasks);
+        fmt::print("{:<44}{:9.1f} ms; the longest of {}, {:.1f} ms\n", what + ": 99% of GUI tasks",
+                   tasks[tasks.size() * 99 / 100], tasks.size(), tasks.back());
+        tasks.clear();
+    }
+
     std::vector<double> tasks;
+    int repaints = 0;
 
 private:
     std::thread::id gui_ = std::this_thread::get_id();
@@ -121,11 +131,33 @@ void exerciseWindow(WindowDriver& driver, TimedApplication& application) {
         "Clear the filter", [&] { driver.type("Filter", ""); },
         [&](const Outline& outline) { return outline.rows.size() >= all * 9 / 10; });
 
-    std::vector<double> tasks = application.tasks;
-    std::ranges::sort(tasks);
-    fmt::print("{:<44}{:9.1f} ms\n", "Longest GUI task", tasks.back());
-    fmt::print("{:<44}{:9.1f} ms\n", fmt::format("99th percentile of {} GUI tasks", tasks.size()),
-               tasks[tasks.size() * 99 / 100]);
+    application.report("Threads");
+}
+
+void tourPages(WindowDriver& driver, TimedApplication& application) {
+    const auto stay = [&](int milliseconds) {
+        const QDeadlineTimer deadline(milliseconds);
+        driver.await("time to pass", [&] { return deadline.hasExpired(); });
+    };
+    for (const char* page : {"Overview", "Flame", "Locks", "Yields", "Trace", "Heap", "Compare"}) {
+        driver.click(page);
+        if (page == std::string_view("Heap")) {
+            driver.click("Count");
+        }
+        for (int refresh = 0; refresh < 4; ++refresh) {
+            driver.chooseMenuItem("Refresh now");
+            stay(750);
+        }
+        application.report(page);
+    }
+    driver.click("Overview");
+    driver.click("Freeze");
+    stay(2000);
+    application.repaints = 0;
+    const SnapshotPtr before = driver.workspace().session()->latest();
+    stay(4000);
+    fmt::print("Frozen for 4 s: {} repaints, {} refresh\n", application.repaints,
+               driver.workspace().session()->latest() == before ? "no" : "a");
 }
 
 void compareWithProxy(const ViewPtr& view) {
@@ -171,6 +203,9 @@ int main(int argc, char** argv) try {
         fmt::print("{:<44}{:9.1f} ms\n",
                    fmt::format("First of {} threads on screen", view->threads.size()), first);
         test::exerciseWindow(driver, application);
+        if (!distinct) {
+            test::tourPages(driver, application);
+        }
     }
     test::compareWithProxy(view);
     return 0;
