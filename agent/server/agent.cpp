@@ -77,8 +77,10 @@ Agent::Agent(JavaVM* vm, Options options, bool attached, const std::string& dire
     lifeCycle.setCallbacks({
         .VMInit = [](jvmtiEnv* env, JNIEnv*,
                      jthread) { logFailure([&] { jvm::Jvmti(env).owner<Agent>().start(); }); },
-        .VMDeath = [](jvmtiEnv* env,
-                      JNIEnv*) { logFailure([&] { jvm::Jvmti(env).owner<Agent>().shutDown(); }); },
+        .VMDeath =
+            [](jvmtiEnv* env, JNIEnv*) {
+                logFailure([&] { jvm::Jvmti(env).owner<Agent>().shutDown(env); });
+            },
     });
     // No exception may leave from here on: threads and callbacks would outlive this object.
     logFailure([&] {
@@ -110,8 +112,14 @@ void Agent::clientLeft(const std::shared_ptr<Client>& client) {
     });
 }
 
-void Agent::shutDown() {
-    context_.worker.stop();
+void Agent::shutDown(jvm::Jvmti jvmti) {
+    // An exit waits 300 ms for threads that are in native code, so the worker blocks in the JVM.
+    jrawMonitorID never = nullptr;
+    jvmti->CreateRawMonitor("Loomglass end", &never);
+    context_.worker.stop([jvmti, never](jvm::Jni) {
+        jvmti->RawMonitorEnter(never);
+        jvmti->RawMonitorWait(never, 0);
+    });
     for (const auto& probe : context_.probes) {
         logFailure([&] { probe->jvmEnds(); });
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/jvm/jvmti.h"
 #include "agent/probes/probe.h"
 #include "agent/protocol/rendezvous.h"
 #include "agent/server/server.h"
@@ -19,7 +20,7 @@ private:
     void start();
     void applyOptions(const Options& options);
     void clientLeft(const std::shared_ptr<Client>& client);
-    void shutDown();
+    void shutDown(jvm::Jvmti jvmti);
 
     Context context_;
     Server server_;

@@ -11,9 +11,11 @@ void Worker::start(JavaVM* vm) {
     std::thread([this, vm] { run(vm); }).detach();
 }
 
-void Worker::stop() {
+void Worker::stop(Task last) {
     const std::scoped_lock lock(mutex_);
     stopped_ = true;
+    last_ = std::move(last);
+    changed_.notify_one();
 }
 
 void Worker::postAt(Clock::time_point time, Task task) {
@@ -22,9 +24,12 @@ void Worker::postAt(Clock::time_point time, Task task) {
     changed_.notify_one();
 }
 
-Worker::Task Worker::takeNext() {
+Worker::Task Worker::takeNext(bool attached) {
     std::unique_lock lock(mutex_);
     for (;;) {
+        if (attached && last_) {
+            return std::exchange(last_, nullptr);
+        }
         if (stopped_ || tasks_.empty()) {
             changed_.wait(lock);
         } else if (const Clock::time_point due = tasks_.begin()->first; due > Clock::now()) {
@@ -41,7 +46,7 @@ void Worker::run(JavaVM* vm) {
     enrolThread(name.c_str());
     JNIEnv* env = nullptr;
     for (;;) {
-        const Task task = takeNext();
+        const Task task = takeNext(env != nullptr);
         // Joining late keeps an agent that nobody uses out of the application's thread list.
         while (env == nullptr && vm->AttachCurrentThreadAsDaemon(reinterpret_cast<void**>(&env),
                                                                  &arguments) != JNI_OK) {

@@ -19,21 +19,22 @@ public:
     using Task = std::function<void(jvm::Jni)>;
 
     void start(JavaVM* vm);
-    /// Lets the running task finish by itself, and starts no other.
-    void stop();
+    /// Lets the running task finish by itself, and starts no other but `last`, if any has run.
+    void stop(Task last);
 
     /// Both are safe from any thread. Tasks that are due run in the order of their times.
     void post(Task task) { postAt(Clock::now(), std::move(task)); }
     void postAt(Clock::time_point time, Task task);
 
 private:
-    Task takeNext();
+    Task takeNext(bool attached);
     void run(JavaVM* vm);
 
     std::mutex mutex_;
     std::condition_variable changed_;
     std::multimap<Clock::time_point, Task> tasks_;
     bool stopped_ = false;
+    Task last_;
 };
 
 } // namespace loomglass::agent
