@@ -25,7 +25,7 @@ TEST(Tomcat, CpuPerRequest) {
         other.finish();
     }
 
-    constexpr int rounds = 7;
+    constexpr int rounds = 9;
     constexpr int seconds = 2;
     Timing without;
     Timing whileWatched;
@@ -34,6 +34,8 @@ TEST(Tomcat, CpuPerRequest) {
         without.runs.push_back(cpuPerRequest(plain, seconds));
         whileWatched.runs.push_back(cpuPerRequest(watched, seconds));
         const auto recording = session->port<YieldsPort>()->hold();
+        // The sampler first spends what it has saved up.
+        cpuPerRequest(watched, 1);
         withYields.runs.push_back(cpuPerRequest(watched, seconds));
     }
     compare("Tomcat's CPU a request while watched", whileWatched, "with no agent", without,

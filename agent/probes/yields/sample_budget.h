@@ -44,10 +44,10 @@ public:
 private:
     static constexpr std::size_t reasonStrata = 8;
     static constexpr std::size_t waitStrata = 10;
-    /// A stratum may use a hundredth of one core, and save up for two seconds.
-    static constexpr std::int64_t payback = 100;
-    static constexpr std::int64_t credit = 2'000'000'000;
-    static constexpr std::int64_t debtStep = 1 << 24;
+    /// A stratum may use 0.2% of one core, and save up for ten seconds.
+    static constexpr std::int64_t payback = 500;
+    static constexpr std::int64_t credit = 10'000'000'000;
+    static constexpr std::int64_t debtStep = 1 << 26;
 
     std::array<std::int64_t, reasonStrata + waitStrata> paidAt_{};
     std::uint64_t random_;
