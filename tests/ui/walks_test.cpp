@@ -28,6 +28,10 @@ protected:
     /// Checks that all on show fits a small screen and has a name.
     void stopAt(const QString& name) {
         QCoreApplication::processEvents();
+        // New data may just have come, and each layout that it changes asks the one around it.
+        for (int level = 0; level < 16; ++level) {
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        }
         EXPECT_EQ(window().size(), QSize(1280, 720)) << name.toStdString();
         for (const QWidget* widget : window().findChildren<QWidget*>()) {
             if (widget->isVisible()) {

@@ -146,7 +146,7 @@ void CallChart::paintOverlay(QPainter& painter, const QRect& area) {
     const QRect calls(QPoint(area.left(), rowRect(firstCallRow()).top()), area.bottomRight());
     forEachShown(scene_->calls.stretches, calls, [&](const Stretch& stretch, const QRect& box) {
         if (stretch.carrier == 0) {
-            painter.fillRect(box, tinted(theme().colors().surface, 0.3F));
+            painter.fillRect(box, tinted(theme().colors().surface, 0.2F));
         }
     });
     if (marked_) {
