@@ -121,8 +121,11 @@ TEST_P(MovingStacks, AreNeverTornOrStale) {
             if (thread.activity == Activity::ParkedTimed && !path.empty()) {
                 EXPECT_EQ(path, left);
             }
-            // JDK 21 does hold the carrier while it waits for the lock of its timers.
-            if (thread.state == ThreadState::Pinned && !path.empty()) {
+            // JDK 21 does hold the carrier while it waits for the lock of its timers, and for
+            // any monitor or class on the way there.
+            const bool parks =
+                thread.activity == Activity::Parked || thread.activity == Activity::ParkedTimed;
+            if (thread.state == ThreadState::Pinned && parks && !path.empty()) {
                 EXPECT_THAT(framesOf(*snapshot, thread),
                             testing::Contains(testing::HasSubstr("ScheduledThreadPoolExecutor")));
             }
