@@ -90,8 +90,8 @@ void HeapDesk::findPath(std::uint64_t number) {
         [this, number](const auto& path) { emit pathFound(number, *path); });
 }
 
-void HeapDesk::addSet(std::function<TagSet(HeapPort&, const Work&)> add) {
-    ask(std::move(add), [this](const auto& set) {
+void HeapDesk::addSet(const std::function<TagSet(HeapPort&, const Work&)>& add) {
+    ask(add, [this](const auto& set) {
         workspace_.showPage("Heap");
         emit setAdded(toQString(set->name));
     });

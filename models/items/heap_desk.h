@@ -31,7 +31,7 @@ public:
     void measureThreads();
     void findPath(std::uint64_t number);
     /// `add` calls one of the port's ways to tag.
-    void addSet(std::function<TagSet(HeapPort&, const Work&)> add);
+    void addSet(const std::function<TagSet(HeapPort&, const Work&)>& add);
     void removeSet(const std::string& name);
 
 signals:
