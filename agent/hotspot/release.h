@@ -24,6 +24,7 @@ public:
 
     bool monitorsPin() const { return feature_ < 24; }
     bool borrowsCarriers() const { return feature_ < 24; }
+    bool breakpointsRaceRedefinitions() const { return feature_ < 26; }
     bool hasThreadSnapshots() const { return feature_ >= 25; }
 
 private:

@@ -133,6 +133,11 @@ int pester(const Session& session, const Snapshot& snapshot, std::mt19937& rando
         read,
         [&](ThreadId id) { traces->stop(traces->start({.thread = id}, {}), {}); },
         [&](ThreadId id) { stops->suspend(id, {}), stops->resume(id, {}); },
+        [&](ThreadId) {
+            const Stops added = stops->addBreakpoint({"Maelstrom", "live"}, {});
+            stops->removeBreakpoint(added.breakpoints.at(0).id, {});
+            stops->resume(0, {});
+        },
         [&](ThreadId id) { heap->tagThreads("own", {id}, {}), heap->removeTagSet("own", {}); },
     };
     const std::vector<std::function<void(ThreadId)>> slowQuestions{
@@ -163,9 +168,8 @@ void leaveAtABreakpoint(const TargetJvm& jvm) {
 }
 
 void soak(int jdk, Agent agent, Arguments flags) {
-    flags.insert(flags.end(),
-                 {"-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:ReservedCodeCacheSize=12m",
-                  "-javaagent:" + (buildDirectory() / "tests/targets.jar").string()});
+    flags.insert(flags.end(), {"-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch",
+                               "-XX:ReservedCodeCacheSize=12m", turmoilFlag()});
     Tomcat tomcat(jdk, {flags, {}, agent});
     const SessionPtr session = tomcat.jvm().attach();
     refresh(session);
@@ -218,7 +222,7 @@ TEST_P(Soak, InFullMode) {
 /// Interpreted, a thread spends far longer in the steps of its birth, mounts and death.
 TEST_P(Soak, AmongThreadsThatComeAndGo) {
     for (const Agent agent : {Agent::None, Agent::Full}) {
-        TargetJvm jvm(jdk(), "Maelstrom", {{"-Xint", "-Xmx64m"}, {}, agent});
+        TargetJvm jvm(jdk(), "Maelstrom", {{"-Xint", "-Xmx64m", turmoilFlag()}, {}, agent});
         const SessionPtr session = jvm.attach();
         RandomClients clients(jvm, "Maelstrom.live");
         const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(soakSeconds() / 2);

@@ -21,6 +21,10 @@ Arguments javaCommand(int jdk, const std::string& mainClass, const JvmOptions& o
     return command;
 }
 
+std::string turmoilFlag() {
+    return "-javaagent:" + (buildDirectory() / "tests/targets.jar").string();
+}
+
 TargetJvm::TargetJvm(int jdk, const std::string& mainClass, const JvmOptions& options)
     : Process(javaCommand(jdk, mainClass, options), options.process),
       jdk_(jdk),

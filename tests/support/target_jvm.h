@@ -22,6 +22,9 @@ struct JvmOptions {
 /// The command that runs a class of `tests/targets`.
 Arguments javaCommand(int jdk, const std::string& mainClass, const JvmOptions& options = {});
 
+/// Loads the Java agent that lets a target redefine its classes.
+std::string turmoilFlag();
+
 /// A running class of `tests/targets`. It fails the test if the JVM has crashed.
 class TargetJvm : public Process {
 public:

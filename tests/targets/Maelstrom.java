@@ -54,6 +54,9 @@ public final class Maelstrom {
     /** Ends only once two more rounds have, which a thread that was lost would prevent. */
     public static void main(String[] args) throws Exception {
         Thread.ofPlatform().daemon().start(Maelstrom::whirl);
+        if (Turmoil.instrumentation != null) {
+            Turmoil.keepRedefining(Maelstrom.class, "kind ", 5);
+        }
         System.out.println("READY");
         System.in.readAllBytes();
         for (long goal = rounds + 2; rounds < goal; ) {

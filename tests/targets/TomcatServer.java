@@ -46,7 +46,10 @@ public final class TomcatServer {
         Context context = tomcat.addContext("", null);
         Tomcat.addServlet(context, "orders", new Orders()).addMapping("/");
         tomcat.start();
-        System.setProperty("tomcat.started", "yes");
+        if (Turmoil.instrumentation != null) {
+            Restless.begin(3);
+            Turmoil.keepRedefining(Orders.class, "order ", 300);
+        }
         System.out.println("READY " + connector.getLocalPort());
         System.in.readAllBytes();
         System.exit(0);

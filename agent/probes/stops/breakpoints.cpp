@@ -9,6 +9,12 @@
 namespace loomglass::agent {
 namespace {
 
+using Barrier = hotspot::Redefinitions::Barrier;
+
+Worker::Clock::time_point nextTry() {
+    return Worker::Clock::now() + std::chrono::milliseconds(10);
+}
+
 std::string_view packageOfClass(std::string_view className) {
     return className.substr(0, className.rfind('.') + 1);
 }
@@ -18,28 +24,32 @@ std::string_view packageOfClass(std::string_view className) {
 Breakpoints::Id Breakpoints::add(jvm::Jni jni, CodePlace place, OnHit onHit) {
     debugger_.require();
     const jvm::Jvmti jvmti = debugger_.jvmti();
+    if (!redefinitions_) {
+        redefinitions_ = std::make_unique<hotspot::Redefinitions>(context_.structs, jni);
+    }
     const Id id = ++lastId_;
     {
         const std::scoped_lock lock(mutex_);
         entries_[id] = std::make_shared<Entry>(Entry{place, std::move(onHit)});
     }
     try {
-        jvmti.notify(JVMTI_EVENT_BREAKPOINT, true);
-        jvmti.notify(JVMTI_EVENT_CLASS_PREPARE, true);
+        listen(true);
         const jvm::LocalFrame frame(jni);
         jvm::Allocated<jclass> classes(jvmti);
         jvmti.check(jvmti->GetLoadedClasses(classes.outCount(), classes.out()), "GetLoadedClasses");
         bool loaded = false;
+        bool found = false;
         for (jclass type : classes.items()) {
             jint status = 0;
             jvmti->GetClassStatus(type, &status);
             if ((status & JVMTI_CLASS_STATUS_PREPARED) != 0 && concerns(place, type)) {
                 loaded = true;
-                plant(id, place, type);
+                found = found || !sitesIn(place, type).empty();
+                plantIn(jni, type);
             }
         }
         // A line may belong to a nested class that is still to be loaded.
-        if (loaded && !place.method.empty() && siteCount(id) == 0) {
+        if (loaded && !found && !place.method.empty()) {
             throw std::runtime_error(fmt::format("{} has no method {} with Java code in it.",
                                                  place.className, place.method));
         }
@@ -58,7 +68,17 @@ void Breakpoints::remove(Id id) {
     clearUnused();
 }
 
+void Breakpoints::listen(bool on) const {
+    // The hook comes first, since it makes it safe to set a breakpoint.
+    for (const jvmtiEvent event :
+         {JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, JVMTI_EVENT_CLASS_PREPARE, JVMTI_EVENT_BREAKPOINT}) {
+        debugger_.jvmti().notify(event, on);
+    }
+}
+
 void Breakpoints::clearUnused() {
+    // Another thread may still be planting an entry that has gone.
+    const bool quiet = !redefinitions_->barred();
     std::vector<Site> unused;
     std::unique_lock lock(mutex_);
     for (auto& [site, ids] : sites_) {
@@ -67,19 +87,26 @@ void Breakpoints::clearUnused() {
             unused.push_back(site);
         }
     }
-    std::erase_if(sites_, [](const auto& site) { return site.second.empty(); });
     const bool none = entries_.empty();
     lock.unlock();
 
-    const jvm::Jvmti jvmti = debugger_.jvmti();
-    for (const auto& [method, location] : unused) {
-        // This fails if the class has been unloaded or redefined, which has cleared it.
-        jvmti->ClearBreakpoint(method, location);
+    if (!quiet || !std::ranges::all_of(unused, [&](const Site& site) { return clear(site); })) {
+        context_.worker.postAt(nextTry(), [this](jvm::Jni) { clearUnused(); });
+    } else if (none) {
+        listen(false);
     }
-    if (none) {
-        jvmti.notify(JVMTI_EVENT_BREAKPOINT, false);
-        jvmti.notify(JVMTI_EVENT_CLASS_PREPARE, false);
+}
+
+bool Breakpoints::clear(const Site& site) {
+    const Barrier barrier(*redefinitions_);
+    if (!barrier.protects(site.first)) {
+        return false;
     }
+    // This fails if the class has been unloaded or redefined, which has cleared it.
+    debugger_.jvmti()->ClearBreakpoint(site.first, site.second);
+    const std::scoped_lock lock(mutex_);
+    sites_.erase(site);
+    return true;
 }
 
 std::size_t Breakpoints::siteCount(Id id) const {
@@ -133,29 +160,69 @@ std::vector<Breakpoints::Site> Breakpoints::sitesIn(const CodePlace& place, jcla
     return sites;
 }
 
-void Breakpoints::plant(Id id, const CodePlace& place, jclass type) {
+Breakpoints::Entries Breakpoints::entriesFor(jclass type) const {
+    std::unique_lock lock(mutex_);
+    Entries entries = entries_;
+    lock.unlock();
+    std::erase_if(entries, [&](const auto& each) { return !concerns(each.second->place, type); });
+    return entries;
+}
+
+void Breakpoints::plantIn(jvm::Jni jni, jclass type) {
+    if (entriesFor(type).empty()) {
+        return;
+    }
     const jvm::Jvmti jvmti = debugger_.jvmti();
-    for (const Site& site : sitesIn(place, type)) {
-        const jvmtiError error = jvmti->SetBreakpoint(site.first, site.second);
-        if (error != JVMTI_ERROR_DUPLICATE) {
-            jvmti.check(error, "SetBreakpoint");
+    jvm::Allocated<jmethodID> methods(jvmti);
+    jvmti.check(jvmti->GetClassMethods(type, methods.outCount(), methods.out()), "GetClassMethods");
+    const Barrier barrier(*redefinitions_);
+    if (!methods.items().empty() && !barrier.protects(methods.items().front())) {
+        plantLater(jni, type);
+        return;
+    }
+    // Read again: the hook stays on only for an entry that is seen from behind a barrier.
+    for (const auto& [id, entry] : entriesFor(type)) {
+        plant(id, sitesIn(entry->place, type), methods.items());
+    }
+}
+
+void Breakpoints::plant(Id id, const std::vector<Site>& sites,
+                        std::span<const jmethodID> methodsOfClass) {
+    std::unique_lock lock(mutex_);
+    // A redefinition can move a line.
+    for (jmethodID method : methodsOfClass) {
+        for (auto old = sites_.lower_bound({method, 0});
+             old != sites_.end() && old->first.first == method; ++old) {
+            old->second.erase(id);
         }
-        const std::scoped_lock lock(mutex_);
+    }
+    for (const Site& site : sites) {
         sites_[site].insert(id);
-        if (!entries_.contains(id)) {
-            worker_.post([this](jvm::Jni) { clearUnused(); });
+    }
+    lock.unlock();
+
+    const jvm::Jvmti jvmti = debugger_.jvmti();
+    for (const auto& [method, location] : sites) {
+        if (const jvmtiError error = jvmti->SetBreakpoint(method, location);
+            error != JVMTI_ERROR_DUPLICATE) {
+            jvmti.check(error, "SetBreakpoint");
         }
     }
 }
 
-void Breakpoints::classPrepared(jclass type) {
-    std::unique_lock lock(mutex_);
-    const auto entries = entries_;
-    lock.unlock();
-    for (const auto& [id, entry] : entries) {
-        if (concerns(entry->place, type)) {
-            plant(id, entry->place, type);
+void Breakpoints::plantLater(jvm::Jni jni, jclass type) {
+    const auto weak = std::make_shared<jvm::WeakRef>(jni, type);
+    context_.worker.postAt(nextTry(), [this, weak](jvm::Jni jni) {
+        if (jobject alive = jni->NewLocalRef(weak->get())) {
+            plantIn(jni, static_cast<jclass>(alive));
         }
+    });
+}
+
+void Breakpoints::redefinitionBegins(jvm::Jni jni, jclass type) {
+    redefinitions_->begins();
+    if (!entriesFor(type).empty()) {
+        plantLater(jni, type);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/hotspot/redefinitions.h"
 #include "agent/probes/stops/debugger.h"
 
 #include <set>
@@ -15,8 +16,8 @@ struct CodePlace {
     std::int32_t line = 0;
 };
 
-/// Calls back when a thread reaches a place, in classes that are loaded now or later. A JVM gives
-/// breakpoints to one environment only, so all probes share these.
+/// Calls back when a thread reaches a place, in classes that are loaded or redefined now or later.
+/// A JVM gives breakpoints to one environment only, so all probes share these.
 class Breakpoints {
 public:
     using Id = std::uint64_t;
@@ -24,7 +25,7 @@ public:
     /// way may still run after `remove`.
     using OnHit = std::function<void(jvm::Jni, jthread)>;
 
-    Breakpoints(Debugger& debugger, Worker& worker) : debugger_(debugger), worker_(worker) {}
+    Breakpoints(Context& context, Debugger& debugger) : context_(context), debugger_(debugger) {}
 
     /// These three are for the worker. `add` throws the debugger's refusal, or that the class is
     /// loaded and has no such place.
@@ -32,7 +33,10 @@ public:
     void remove(Id id);
     std::size_t siteCount(Id id) const;
 
-    void classPrepared(jclass type);
+    /// Sets all that belong in a prepared class: now, or after a redefinition that is under way.
+    void plantIn(jvm::Jni jni, jclass type);
+    /// The JVM is about to forget the breakpoints of this class.
+    void redefinitionBegins(jvm::Jni jni, jclass type);
     void reached(jvm::Jni jni, jthread thread, jmethodID method, jlocation location) const;
 
 private:
@@ -42,16 +46,24 @@ private:
         OnHit onHit;
     };
 
+    using Entries = std::map<Id, std::shared_ptr<const Entry>>;
+
     bool concerns(const CodePlace& place, jclass type) const;
     std::vector<Site> sitesIn(const CodePlace& place, jclass type) const;
-    void plant(Id id, const CodePlace& place, jclass type);
+    Entries entriesFor(jclass type) const;
+    void plantLater(jvm::Jni jni, jclass type);
+    void plant(Id id, const std::vector<Site>& sites, std::span<const jmethodID> methodsOfClass);
     void clearUnused();
+    bool clear(const Site& site);
+    void listen(bool on) const;
 
+    Context& context_;
     Debugger& debugger_;
-    Worker& worker_;
+    /// Made before the first event is switched on.
+    std::unique_ptr<hotspot::Redefinitions> redefinitions_;
     /// Never held over a call into the JVM, where its holder could be suspended.
     mutable std::mutex mutex_;
-    std::map<Id, std::shared_ptr<const Entry>> entries_;
+    Entries entries_;
     std::map<Site, std::set<Id>> sites_;
     Id lastId_ = 0;
 };

@@ -16,7 +16,9 @@ Debugger::Debugger(const Context& context) : jvmti_(context.vm), full_(context.o
                 .can_get_line_numbers = 1,
                 .can_access_local_variables = 1,
                 .can_generate_single_step_events = 1,
-                .can_generate_frame_pop_events = 1});
+                .can_generate_frame_pop_events = 1,
+                // Only so as to hear of other agents' retransformations.
+                .can_retransform_classes = 1});
     // Having had them at launch keeps them obtainable. JDWP ends the JVM if it finds them taken.
     if (jvmti_->AddCapabilities(&exclusiveCapabilities) == JVMTI_ERROR_NONE) {
         jvmti_->RelinquishCapabilities(&exclusiveCapabilities);

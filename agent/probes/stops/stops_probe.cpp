@@ -63,9 +63,17 @@ StopsProbe::StopsProbe(Context& context, CensusProbe& census)
 void StopsProbe::setCallbacks() {
     debugger_.jvmti().setOwner(this);
     debugger_.jvmti().setCallbacks({
+        .ClassFileLoadHook =
+            [](jvmtiEnv* env, JNIEnv* jni, jclass redefined, auto...) {
+                if (redefined != nullptr) {
+                    inStopsCallback(env, [&](auto& self) {
+                        self.breakpoints_.redefinitionBegins(jni, redefined);
+                    });
+                }
+            },
         .ClassPrepare =
-            [](jvmtiEnv* env, JNIEnv*, jthread, jclass type) {
-                inStopsCallback(env, [&](auto& self) { self.breakpoints_.classPrepared(type); });
+            [](jvmtiEnv* env, JNIEnv* jni, jthread, jclass type) {
+                inStopsCallback(env, [&](auto& self) { self.breakpoints_.plantIn(jni, type); });
             },
         .SingleStep =
             [](jvmtiEnv* env, JNIEnv* jni, jthread thread, jmethodID, jlocation) {

@@ -39,7 +39,7 @@ private:
     Context& context_;
     CensusProbe& census_;
     Debugger debugger_{context_};
-    Breakpoints breakpoints_{debugger_, context_.worker};
+    Breakpoints breakpoints_{context_, debugger_};
     Holds holds_;
     std::map<Breakpoints::Id, UserBreakpoint> userBreakpoints_;
     std::vector<std::int64_t> shownAsStopped_;
