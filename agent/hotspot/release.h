@@ -25,6 +25,7 @@ public:
     bool monitorsPin() const { return feature_ < 24; }
     bool borrowsCarriers() const { return feature_ < 24; }
     bool breakpointsRaceRedefinitions() const { return feature_ < 26; }
+    bool methodIdsDangle() const { return feature_ == 21 && update_ < 3; }
     bool hasThreadSnapshots() const { return feature_ >= 25; }
 
 private:

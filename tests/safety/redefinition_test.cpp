@@ -1,5 +1,9 @@
+#include "models/ports/locals.h"
 #include "models/ports/stops.h"
 #include "tests/support/target_jvm.h"
+#include "tests/support/threads.h"
+
+#include <gmock/gmock.h>
 
 namespace loomglass::test {
 namespace {
@@ -51,6 +55,27 @@ TEST_P(Redefinition, MayRaceWithBreakpointsThatComeAndGo) {
     jvm_.send("work");
     jvm_.waitFor("worked");
     EXPECT_EQ(jvm_.finish().exitCode, 0);
+}
+
+TEST_P(Redefinition, LeavesAFrameOfTheOldCodeReadable) {
+    jvm_.send("linger");
+    jvm_.waitFor("LINGERING");
+    jvm_.send("storm");
+    ASSERT_TRUE(waitUntil([&] {
+        jvm_.send("work");
+        return jvm_.out().find("worked WELL") != std::string::npos;
+    }));
+
+    const SnapshotPtr snapshot = refresh(session_);
+    const Thread& thread = threadNamed(*snapshot, "old");
+    EXPECT_THAT(framesOf(*snapshot, thread),
+                testing::Contains("Rewritten$Subject.linger(Rewritten.java:24)"));
+    const StackLocals locals = session_->port<LocalsPort>()->read(thread.id, std::nullopt, {});
+    const auto frame = std::ranges::find(locals.frames, "linger", &FrameLocals::method);
+    ASSERT_NE(frame, locals.frames.end());
+    if (frame->note.find("from JDK 21.0.3 on") == std::string::npos) {
+        EXPECT_EQ(frame->variables.at(0).value, "\"resting well\"");
+    }
 }
 
 } // namespace

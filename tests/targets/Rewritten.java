@@ -17,6 +17,13 @@ public final class Rewritten {
         static void work() {
             System.out.println("worked well");
         }
+
+        static void linger() {
+            String mood = "resting well";
+            System.out.println("LINGERING");
+            GO_ON.acquireUninterruptibly();
+            System.out.println(mood);
+        }
     }
 
     /** Keeps a retransformation under way until it is told to go on. */
@@ -52,6 +59,7 @@ public final class Rewritten {
             switch (line) {
                 case "begin" -> Thread.ofPlatform().daemon().start(Rewritten::retransform);
                 case "end" -> GO_ON.release();
+                case "linger" -> Thread.ofPlatform().daemon().name("old").start(Subject::linger);
                 case "work" -> Thread.ofPlatform().daemon().start(Subject::work);
                 default -> Turmoil.keepRedefining(Subject.class, " well", 1);
             }

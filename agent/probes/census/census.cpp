@@ -119,10 +119,7 @@ void Census::readAllThreads(std::uint32_t tick, const std::function<void(double)
         if (Clock::now() - std::exchange(lastStart_, Clock::now()) < longestGap) {
             means.quietCollectionCount = lastCollectionCount_;
         }
-        // A row that was kept has the fingerprint from before any number of collections.
-        if (restedCount_ != 0 && !ledger_.mounts.inUse()) {
-            means.quietCollectionCount = frozen_->collectionCount() - 1;
-        }
+        means.staleFingerprints = restedCount_ != 0 && !ledger_.mounts.inUse();
         lastCollectionCount_ = frozen_->collectionCount();
     }
     SetReader reader(java_, collections_, ledger_, waits_, traced_, selfCheck_, means);
@@ -148,23 +145,7 @@ bool Census::walkerPassesCheck() {
             sample.push_back(thread);
         }
     }
-    return std::ranges::all_of(sample, [this](jthread each) { return keptStackIsTrue(each); }) &&
-           selfCheck_.agrees(*frozen_, std::move(sample));
-}
-
-/// Guards against a JVM that leaves out a mount event.
-bool Census::keptStackIsTrue(jthread thread) {
-    const jvm::LocalFrame frame(java_.jni);
-    const std::int64_t id = java_.idOf(thread);
-    const auto reading = frozen_->read(
-        java_.heap, thread, java_.heap.object(thread, java_.virtualThread->continuation));
-    const StackId kept = ledger_.threads[ledger_.threads.find(id)].stack;
-    if (reading.outcome == FrozenReader::Outcome::Read && ledger_.mounts.hasRested(id) &&
-        !ledger_.symbols.stacks.holds(kept, reading.frames)) {
-        logWarning("The stack of thread " + std::to_string(id) + " changed with no mount event.");
-        return false;
-    }
-    return true;
+    return selfCheck_.agrees(*frozen_, std::move(sample));
 }
 
 void Census::findUnlisted() {

@@ -29,6 +29,7 @@ public:
     const JavaView& java() const { return java_; }
     Ledger& ledger() { return ledger_; }
     JvmtiStacks& jvmtiStacks() { return stacks_; }
+    const hotspot::MethodIds& methodIds() const { return methodIds_; }
     /// Null if the VM's internals are out of bounds.
     const hotspot::Metadata* metadata() const { return metadata_.get(); }
 
@@ -39,7 +40,6 @@ private:
     void prepareWalker();
     void readAllThreads(std::uint32_t tick, const std::function<void(double)>& progress);
     bool walkerPassesCheck();
-    bool keptStackIsTrue(jthread thread);
     void publishHello();
     void publishEnd(Clock::time_point start, std::uint32_t tick);
     std::unique_ptr<wire::Scheduler> scheduler() const;
@@ -53,12 +53,13 @@ private:
     std::unique_ptr<hotspot::Metadata> metadata_ = openMetadata();
     std::optional<FrozenReader> frozen_;
     std::optional<hotspot::DirectHeap> direct_;
-    JvmtiStacks stacks_{java_.jni, java_.jvmti, ledger_.symbols, metadata_.get()};
+    hotspot::MethodIds methodIds_{context_.structs, java_.jni, java_.jvmti};
+    JvmtiStacks stacks_{java_.jvmti, methodIds_, ledger_.symbols, metadata_.get()};
     Waits waits_{context_, java_, ledger_.symbols, ledger_.resources, metadata_.get()};
     std::set<std::int64_t> held_;
     TracedThreads traced_{java_, context_.release, ledger_, stacks_, waits_, held_};
-    SelfCheck selfCheck_{java_, stacks_, ledger_.symbols};
-    ClassLoads classLoads_{context_.vm, java_.jni};
+    SelfCheck selfCheck_{java_, stacks_, ledger_};
+    ClassLoads classLoads_{context_.vm, java_.jni, methodIds_};
     UnlistedThreads unlisted_{context_.vm, java_};
 
     Clock::time_point lastStart_;

@@ -49,6 +49,11 @@ public:
     }
 
     template <class Heap>
+    typename Heap::Ref continuationOf(const Heap& heap, typename Heap::Ref thread) const {
+        return heap.object(thread, java_.virtualThread->continuation);
+    }
+
+    template <class Heap>
     typename Heap::Ref topChunk(const Heap& heap, typename Heap::Ref continuation) const {
         return heap.object(continuation, chunk_.tail);
     }
@@ -59,6 +64,11 @@ public:
         const std::int32_t sp = heap.int32(chunk, chunk_.sp);
         const std::int32_t words = std::clamp(heap.int32(chunk, chunk_.size) - sp, 0, mostWords);
         heap.prefetch(chunk, offsetOfFrames(sp), (words + 8) * sizeof(hotspot::Address));
+    }
+
+    template <class Heap>
+    Reading<typename Heap::Ref> read(const Heap& heap, typename Heap::Ref thread) {
+        return read(heap, thread, continuationOf(heap, thread));
     }
 
     template <class Heap>

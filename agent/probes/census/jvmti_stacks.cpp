@@ -49,7 +49,7 @@ JvmtiStack JvmtiStacks::resolve(std::span<const jvmtiFrameInfo> frames) {
 
 JvmtiStacks::Known& JvmtiStacks::known(jmethodID id) {
     const auto [entry, isNew] = methods_.try_emplace(id);
-    auto method = isNew ? jvm::describe(jvmti_, jni_, id) : std::nullopt;
+    auto method = isNew ? ids_.describe(id) : std::nullopt;
     if (!method) {
         return entry->second;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/hotspot/metadata.h"
+#include "agent/hotspot/method_ids.h"
 #include "agent/probes/census/symbol_table.h"
 
 #include <chrono>
@@ -28,10 +28,10 @@ public:
     /// Keeps the pause of one `read` to about a millisecond.
     static constexpr std::size_t batchSize = 64;
 
-    /// `jvmti` needs the capabilities that `jvm::describe` does. `metadata` may be null.
-    JvmtiStacks(jvm::Jni jni, jvm::Jvmti jvmti, SymbolTable& symbols,
+    /// `metadata` may be null.
+    JvmtiStacks(jvm::Jvmti jvmti, const hotspot::MethodIds& ids, SymbolTable& symbols,
                 const hotspot::Metadata* metadata)
-        : jni_(jni), jvmti_(jvmti), symbols_(symbols), metadata_(metadata) {}
+        : jvmti_(jvmti), ids_(ids), symbols_(symbols), metadata_(metadata) {}
 
     /// A redefined class keeps its method ids and changes its lines.
     void forgetMethods() { methods_.clear(); }
@@ -52,8 +52,8 @@ private:
 
     Known& known(jmethodID id);
 
-    jvm::Jni jni_;
     jvm::Jvmti jvmti_;
+    const hotspot::MethodIds& ids_;
     SymbolTable& symbols_;
     const hotspot::Metadata* metadata_;
     std::unordered_map<jmethodID, Known> methods_;

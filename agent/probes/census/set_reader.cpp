@@ -41,7 +41,8 @@ SetReader::gather(const Heap& heap, typename Heap::Ref table, std::size_t first,
         for (auto& member : members) {
             if (!ledger_.mounts.inUse() ||
                 !ledger_.mounts.hasRested(heap.int64(member.thread, java_.thread.id))) {
-                heap.prefetch(member.continuation = continuationOf(heap, member.thread));
+                heap.prefetch(member.continuation =
+                                  means_.frozen->continuationOf(heap, member.thread));
             }
             if constexpr (std::is_same_v<Heap, DirectHeap>) {
                 heap.prefetch(heap.object(member.thread, java_.thread.name));
@@ -139,7 +140,7 @@ SetReader::look(const Heap& heap, const Member<typename Heap::Ref>& member, Slot
     const auto blocker = heap.object(member.thread, java_.thread.parkBlocker);
     const ThreadTable::Row& row = ledger_.threads[slot];
     if (slot == 0 || activity == wire::Activity::Running || !ledger_.mounts.hasRested(row.key)) {
-        return means_.frozen->read(heap, member.thread, continuationOf(heap, member.thread));
+        return means_.frozen->read(heap, member.thread);
     }
     ++restedCount_;
     return {FrozenReader::Outcome::Read, activity, blocker, row.fingerprint,
@@ -150,14 +151,14 @@ template <class Heap>
 Observation SetReader::observationOf(const Heap& heap, typename Heap::Ref thread, std::int64_t id,
                                      Slot container,
                                      const FrozenReader::Reading<typename Heap::Ref>& reading) {
+    const std::uint32_t collections = means_.frozen->collectionCount();
     return {.id = id,
             .name = heap.text(heap.object(thread, java_.thread.name), maxNameLength, name_),
             .frames = reading.frames,
             .container = container,
             .fingerprint = reading.fingerprint,
-            .fingerprintDecides =
-                means_.quietCollectionCount.value_or(means_.frozen->collectionCount()) ==
-                means_.frozen->collectionCount(),
+            .fingerprintDecides = !means_.staleFingerprints &&
+                                  means_.quietCollectionCount.value_or(collections) == collections,
             .activity = reading.activity};
 }
 

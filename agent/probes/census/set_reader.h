@@ -17,6 +17,8 @@ public:
         /// The count of collections at the last census; while it stands, only running changes a
         /// stack. Nothing if that census is too long ago to assume that a thread has stayed.
         std::optional<std::uint32_t> quietCollectionCount;
+        /// Some rows were kept unread, and have fingerprints from before any number of collections.
+        bool staleFingerprints = false;
     };
 
     /// Lives for one census, within one local frame.
@@ -51,10 +53,6 @@ private:
     template <class Heap, class Read>
     bool forEachPrefetched(const Heap& heap, std::span<const Member<typename Heap::Ref>> members,
                            Read read) const;
-    template <class Heap>
-    typename Heap::Ref continuationOf(const Heap& heap, typename Heap::Ref thread) const {
-        return heap.object(thread, java_.virtualThread->continuation);
-    }
     template <class Heap>
     FrozenReader::Reading<typename Heap::Ref>
     look(const Heap& heap, const Member<typename Heap::Ref>& member, Slot slot);

@@ -9,14 +9,17 @@
 
 namespace loomglass::agent {
 
-MethodFacts::MethodFacts(jvm::Jni jni, jvm::Jvmti jvmti, const hotspot::Metadata* metadata,
-                         jmethodID id)
-    : jvmti_(jvmti), metadata_(metadata), id_(id) {
-    auto described = jvm::describe(jvmti, jni, id);
+MethodFacts::MethodFacts(jvm::Jvmti jvmti, const hotspot::MethodIds& ids,
+                         const hotspot::Metadata* metadata, jmethodID id)
+    : jvmti_(jvmti), metadata_(metadata), id_(id), mayDangle_(ids.mayDangle(id)) {
+    auto described = ids.describe(id);
     if (!described) {
         throw std::runtime_error("The thread has moved on, and its class has been unloaded.");
     }
     method_ = std::move(*described);
+    if (mayDangle_) {
+        return;
+    }
     if (metadata == nullptr) {
         readNamesFromJvmti();
         return;
@@ -61,7 +64,7 @@ const std::vector<Local>& MethodFacts::localsAt(jlocation bci) {
         return known->second;
     }
     std::vector<Local> locals =
-        hasNames() || method_.native ? std::vector<Local>() : deriveLocals(bci);
+        hasNames() || method_.native || mayDangle_ ? std::vector<Local>() : deriveLocals(bci);
     for (const hotspot::Variable& variable : tables_.variables) {
         if (bci >= variable.start && bci < variable.end) {
             locals.push_back({variable.name, variable.descriptor, variable.slot});
@@ -74,6 +77,10 @@ const std::vector<Local>& MethodFacts::localsAt(jlocation bci) {
 std::string MethodFacts::noteAt(jlocation bci) {
     if (method_.native) {
         return "A native method has no Java locals.";
+    }
+    if (mayDangle_) {
+        return "This frame runs code that has been redefined since. Its locals can be read safely "
+               "from JDK 21.0.3 on.";
     }
     if (hasNames() || localsAt(bci).empty()) {
         return {};
@@ -150,7 +157,7 @@ std::shared_ptr<MethodFacts> MethodCache::operator[](jmethodID id) {
     if (methods_.size() >= mostMethods) {
         clear();
     }
-    return methods_[id] = std::make_shared<MethodFacts>(jni_, jvmti_, metadata_, id);
+    return methods_[id] = std::make_shared<MethodFacts>(jvmti_, ids_, metadata_, id);
 }
 
 } // namespace loomglass::agent

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agent/hotspot/method_ids.h"
 #include "agent/probes/locals/slot_flow.h"
 
 #include <map>
@@ -21,7 +22,8 @@ struct Local {
 class MethodFacts {
 public:
     /// `metadata` may be null. Throws if the method has been unloaded.
-    MethodFacts(jvm::Jni jni, jvm::Jvmti jvmti, const hotspot::Metadata* metadata, jmethodID id);
+    MethodFacts(jvm::Jvmti jvmti, const hotspot::MethodIds& ids, const hotspot::Metadata* metadata,
+                jmethodID id);
 
     const jvm::Method& method() const { return method_; }
     bool hasNames() const { return !tables_.variables.empty(); }
@@ -45,6 +47,7 @@ private:
     jvm::Jvmti jvmti_;
     const hotspot::Metadata* metadata_;
     jmethodID id_;
+    bool mayDangle_;
     hotspot::Address address_ = 0;
     jvm::Method method_;
     hotspot::MethodTables tables_;
@@ -55,15 +58,15 @@ private:
 /// Keeps the facts of the methods that were met lately.
 class MethodCache {
 public:
-    MethodCache(jvm::Jni jni, jvm::Jvmti jvmti, const hotspot::Metadata* metadata)
-        : jni_(jni), jvmti_(jvmti), metadata_(metadata) {}
+    MethodCache(jvm::Jvmti jvmti, const hotspot::MethodIds& ids, const hotspot::Metadata* metadata)
+        : jvmti_(jvmti), ids_(ids), metadata_(metadata) {}
 
     std::shared_ptr<MethodFacts> operator[](jmethodID id);
     void clear() { methods_.clear(); }
 
 private:
-    jvm::Jni jni_;
     jvm::Jvmti jvmti_;
+    const hotspot::MethodIds& ids_;
     const hotspot::Metadata* metadata_;
     std::unordered_map<jmethodID, std::shared_ptr<MethodFacts>> methods_;
 };

@@ -25,7 +25,7 @@ StackOpener::StackOpener(const Context& context, Census& census, StopsProbe& sto
       stops_(stops),
       jvmti_(jvmti),
       liberties_{!context.options.full, context.structs.flag("EliminateAllocations")},
-      methods_(java_.jni, jvmti, census.metadata()) {}
+      methods_(jvmti, census.methodIds(), census.metadata()) {}
 
 std::vector<std::unique_ptr<OpenStack>>
 StackOpener::openUnmounted(std::span<const jthread> threads) {

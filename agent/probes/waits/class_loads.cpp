@@ -43,9 +43,8 @@ std::string ClassLoads::readName(std::int64_t thread) {
     const std::vector<hotspot::StackRoot> roots =
         hotspot::stackRootsOf(jni_, *tagger_, thread, mostRoots);
     const auto loader = std::ranges::find_if(roots, [&](const hotspot::StackRoot& root) {
-        jvm::Allocated<char> name(*tagger_);
-        (*tagger_)->GetMethodName(root.at.method, name.out(), nullptr, nullptr);
-        return name.get() != nullptr && std::string_view(name.get()) == "loadClass";
+        const std::optional<jvm::Method> method = methods_.describe(root.at.method);
+        return method && method->name == "loadClass";
     });
     for (const hotspot::StackRoot& root : std::span(loader, roots.end())) {
         if (root.at.depth == loader->at.depth && root.at.slot == 1 &&

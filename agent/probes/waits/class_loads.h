@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agent/jvm/jvmti.h"
+#include "agent/hotspot/method_ids.h"
 #include "agent/probes/census/thread_table.h"
 
 #include <map>
@@ -11,7 +11,8 @@ namespace loomglass::agent {
 /// read it takes a short pause, so that is done once, and only for a pin that lasts.
 class ClassLoads {
 public:
-    ClassLoads(JavaVM* vm, jvm::Jni jni) : vm_(vm), jni_(jni) {}
+    ClassLoads(JavaVM* vm, jvm::Jni jni, const hotspot::MethodIds& methods)
+        : vm_(vm), jni_(jni), methods_(methods) {}
 
     std::vector<std::unique_ptr<wire::ClassLoadT>> of(std::span<const wire::Carrier> carriers,
                                                       ThreadTable& threads, std::uint32_t tick);
@@ -24,6 +25,7 @@ private:
 
     JavaVM* vm_;
     jvm::Jni jni_;
+    const hotspot::MethodIds& methods_;
     std::optional<jvm::Jvmti> tagger_;
     /// By thread, and the tick since which it has not moved.
     std::map<std::pair<std::int64_t, std::uint32_t>, std::string> names_;
