@@ -87,31 +87,32 @@ void CarrierLane::onUnmount(jvm::Jni jni, jthread thread) {
     if (!isRecording()) {
         return;
     }
-    SpanRecord span{openStart_.load(std::memory_order_relaxed), steadyNanos(),
-                    openThread_.load(std::memory_order_relaxed)};
-    const bool cut = span.threadAndMarks == 0;
+    const std::int64_t now = steadyNanos();
+    std::int64_t start = openStart_.load(std::memory_order_relaxed);
+    std::uint64_t threadAndMarks = openThread_.load(std::memory_order_relaxed);
+    const bool cut = threadAndMarks == 0;
     if (cut) [[unlikely]] {
-        span.start = last_.end;
-        span.threadAndMarks = spanBits(fields_.idOf(jni, thread)) << SpanRecord::markBits |
-                              spanBits(wire::SpanMark::Cut);
+        start = last_.end;
+        threadAndMarks = spanBits(fields_.idOf(jni, thread)) << SpanRecord::markBits |
+                         spanBits(wire::SpanMark::Cut);
         carrier = carrier != 0 ? carrier.load() : fields_.carrierOf(jni, thread);
     }
     const wire::YieldReason reason = fields_.whyLeaving(jni, thread, commons_.preemption);
-    last_ = span;
-    span.threadAndMarks |=
-        spanBits(reason) | (afterLoss_ ? spanBits(wire::SpanMark::AfterLoss) : 0);
-    lastSlot_ = spans.push(span);
+    last_ = {start, now, threadAndMarks};
+    lastSlot_ = spans.push({start, now,
+                            threadAndMarks | spanBits(reason) |
+                                (afterLoss_ ? spanBits(wire::SpanMark::AfterLoss) : 0)});
     openThread_.store(0, std::memory_order_release);
     afterLoss_ = lastSlot_ == nullptr;
     if (afterLoss_) {
         ++dropped;
     }
     if (reason != wire::YieldReason::End) {
-        const std::int64_t id = threadOfSpan(span.threadAndMarks);
-        commons_.departures.note(thread, id, span.end, reason);
-        lastSample_ = takeSample(thread, SampleBudget::ofReason(reason),
-                                 {span.end, id, cut ? -1 : span.end - span.start, -1,
-                                  wire::SampleKind::Leaving, reason});
+        const std::int64_t id = threadOfSpan(threadAndMarks);
+        commons_.departures.note(thread, id, now, reason);
+        lastSample_ =
+            maybeSample(thread, SampleBudget::ofReason(reason),
+                        {now, id, cut ? -1 : now - start, -1, wire::SampleKind::Leaving, reason});
     }
 }
 
@@ -141,8 +142,8 @@ void CarrierLane::onMonitor(jthread thread) {
 void CarrierLane::markPinned(jthread thread, std::int64_t now) {
     const std::int64_t id = threadOfSpan(openThread_ |= spanBits(wire::SpanMark::Pinned));
     constexpr auto reason = wire::YieldReason::Refused;
-    takeSample(thread, SampleBudget::ofReason(reason),
-               {now, id, -1, -1, wire::SampleKind::Pinned, reason});
+    maybeSample(thread, SampleBudget::ofReason(reason),
+                {now, id, -1, -1, wire::SampleKind::Pinned, reason});
 }
 
 void CarrierLane::sampleReturn(jvm::Jni jni, jthread thread, std::int64_t id, std::int64_t now) {
@@ -157,21 +158,16 @@ void CarrierLane::sampleReturn(jvm::Jni jni, jthread thread, std::int64_t id, st
         const std::int64_t timeout = fields_.timeoutOf(jni, thread);
         queued = timeout > 0 && away >= timeout ? away - timeout : -1;
     }
-    takeSample(thread, SampleBudget::ofWait(away),
-               {now, id, away, queued, wire::SampleKind::Returning, reason});
+    maybeSample(thread, SampleBudget::ofWait(away),
+                {now, id, away, queued, wire::SampleKind::Returning, reason});
 }
 
 SampleRecord* CarrierLane::takeSample(jthread thread, SampleBudget::Stratum stratum,
                                       SampleRecord sample) {
-    const auto weightLog2 = budget_.draw(stratum, sample.time);
-    if (!weightLog2) [[likely]] {
-        return nullptr;
-    }
     // With a null thread, JDK 21 would hold up the mounts of every other carrier.
     jint depth = 0;
     commons_.jvmti->GetStackTrace(thread, 0, deepestSample, &frames_[0], &depth);
     auto frames = std::make_unique<std::vector<jvmtiFrameInfo>>(&frames_[0], &frames_[0] + depth);
-    sample.weightLog2 = *weightLog2;
     sample.frames = frames.get();
     SampleRecord* slot = samples.push(sample);
     if (slot != nullptr) {

@@ -84,6 +84,15 @@ private:
     void withdrawYield(jthread thread, std::int64_t now);
     void markPinned(jthread thread, std::int64_t now);
     void sampleReturn(jvm::Jni jni, jthread thread, std::int64_t id, std::int64_t now);
+    /// Inline, so that the record is not even put together for the many events that get no sample.
+    SampleRecord* maybeSample(jthread thread, SampleBudget::Stratum stratum, SampleRecord sample) {
+        const auto weightLog2 = budget_.draw(stratum, sample.time);
+        if (!weightLog2) [[likely]] {
+            return nullptr;
+        }
+        sample.weightLog2 = *weightLog2;
+        return takeSample(thread, stratum, sample);
+    }
     SampleRecord* takeSample(jthread thread, SampleBudget::Stratum stratum, SampleRecord sample);
 
     LaneCommons& commons_;
