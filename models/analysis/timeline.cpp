@@ -64,6 +64,12 @@ std::vector<TimelinePiece> layOutLane(const TimelineLane& lane, WallTime from, D
     const SpanLane& spans = lane.spans;
     std::vector<TimelinePiece> pieces;
     LaneMark mark(spans, from);
+    // In a dense lane each cell waits for memory. Asked for ahead, those waits overlap.
+    if (spans.firstEndingAfter(from + length) - mark.index > SpanLane::strideLength * width) {
+        for (int x = 0; x < width; x += foldWidth) {
+            spans.prefetch(timeAt(x));
+        }
+    }
     for (int x = 0; x < width && mark.index < spans.size();) {
         const Span& span = spans[mark.index];
         const int left = std::max(x, pixelAt(span.start()));

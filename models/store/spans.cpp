@@ -18,16 +18,27 @@ std::size_t lastStartUpTo(std::span<const WallTime> starts, WallTime time) {
 
 } // namespace
 
-std::size_t SpanLane::firstEndingAfter(WallTime time) const {
-    if (size_ == 0) {
-        return 0;
-    }
+/// The index of its first span. The lane must not be empty.
+std::size_t SpanLane::strideAt(WallTime time) const {
     const std::size_t chunk = lastStartUpTo(chunkStarts_, time);
     const std::size_t filled = std::min(chunkLength, size_ - chunk * chunkLength);
     const std::size_t strides = (filled + strideLength - 1) / strideLength;
-    std::size_t index =
-        chunk * chunkLength +
-        strideLength * lastStartUpTo({chunks_[chunk]->starts.data(), strides}, time);
+    return chunk * chunkLength +
+           strideLength * lastStartUpTo({chunks_[chunk]->starts.data(), strides}, time);
+}
+
+void SpanLane::prefetch(WallTime time) const {
+    constexpr std::size_t spansPerCacheLine = 64 / sizeof(Span);
+    const std::size_t first = strideAt(time);
+    for (std::size_t i = 0; i < strideLength; i += spansPerCacheLine) {
+        __builtin_prefetch(&(*this)[first + i]);
+    }
+    __builtin_prefetch(
+        &chunks_[first / chunkLength]->sumsBefore[first % chunkLength / strideLength]);
+}
+
+std::size_t SpanLane::firstEndingAfter(WallTime time) const {
+    std::size_t index = size_ == 0 ? 0 : strideAt(time);
     while (index < size_ && (*this)[index].end() <= time) {
         ++index;
     }

@@ -83,6 +83,8 @@ public:
 
     /// The index of the first span that ends after `time`, or `size`. Takes logarithmic time.
     std::size_t firstEndingAfter(WallTime time) const;
+    /// Starts to fetch the spans that `firstEndingAfter(time)` will read.
+    void prefetch(WallTime time) const;
     /// Only differences between two of these count. Takes constant time.
     SpanSums sumsBefore(std::size_t index) const;
 
@@ -94,6 +96,8 @@ public:
     WallTime dropOldestChunk();
 
 private:
+    std::size_t strideAt(WallTime time) const;
+
     ThreadId carrier_;
     std::vector<std::shared_ptr<Chunk>> chunks_;
     std::vector<WallTime> chunkStarts_;
