@@ -58,12 +58,30 @@ std::uint16_t rowDepth(std::size_t depth) {
     return static_cast<std::uint16_t>(std::min<std::size_t>(depth, UINT16_MAX));
 }
 
+/// Each letter that is typed into the filter narrows the list, which then needs no sorting.
+std::optional<std::vector<ThreadIndex>> narrowedList(const Arrangement* earlier, const View& view) {
+    if (earlier == nullptr || earlier->mode != OutlineMode::List ||
+        earlier->view->snapshot != view.snapshot) {
+        return std::nullopt;
+    }
+    std::vector<bool> wanted(view.snapshot->threads.size());
+    for (const ThreadIndex index : view.threads) {
+        wanted[index] = true;
+    }
+    std::vector<ThreadIndex> kept = earlier->members;
+    std::erase_if(kept, [&](ThreadIndex index) { return !wanted[index]; });
+    return kept.size() == view.threads.size() ? std::optional(std::move(kept)) : std::nullopt;
+}
+
 } // namespace
 
-Arrangement arrange(ViewPtr view, OutlineMode mode, const ThreadOrder& order, const Work& work) {
-    Arrangement arrangement{std::move(view), mode};
-    arrangement.members = sortThreads(*arrangement.view->snapshot, arrangement.view->threads,
-                                      order.keys, order.descending && !order.groupsBySize);
+Arrangement arrange(const ViewPtr& view, OutlineMode mode, const ThreadOrder& order,
+                    const Arrangement* earlier, const Work& work) {
+    auto narrowed = narrowedList(earlier, *view);
+    Arrangement arrangement{view, mode};
+    arrangement.members = narrowed ? std::move(*narrowed)
+                                   : sortThreads(*view->snapshot, view->threads, order.keys,
+                                                 order.descending && !order.groupsBySize);
     work.advance(0.6);
     if (mode == OutlineMode::Groups) {
         gatherGroups(arrangement, order);

@@ -42,7 +42,9 @@ struct Arrangement {
     std::vector<ThreadIndex> members;
 };
 
-Arrangement arrange(ViewPtr view, OutlineMode mode, const ThreadOrder& order, const Work& work);
+/// `earlier` is null, or was made with the same mode and order.
+Arrangement arrange(const ViewPtr& view, OutlineMode mode, const ThreadOrder& order,
+                    const Arrangement* earlier, const Work& work);
 
 /// Names the same row in every outline of one mode.
 struct RowKey {

@@ -1,3 +1,4 @@
+#include "models/analysis/filter.h"
 #include "models/items/job.h"
 #include "models/items/outline.h"
 #include "models/items/table_model.h"
@@ -23,7 +24,8 @@ std::vector<std::string> outlineLines(const SnapshotBuilder& builder, OutlineMod
     view->snapshot->forEachThread(
         [&](ThreadIndex i, const Thread&) { view->threads.push_back(i); });
     const auto arrangement = std::make_shared<Arrangement>(arrange(
-        view, mode, {standardThreadColumns()[column].keys, descending, column == CountColumn}, {}));
+        view, mode, {standardThreadColumns()[column].keys, descending, column == CountColumn},
+        nullptr, {}));
     std::set<std::uint64_t> all;
     for (const Branch& branch : arrangement->branches) {
         all.insert(branch.id);
@@ -46,6 +48,21 @@ TEST(Outline, SortsNamesByTheirLastNumber) {
     }
     EXPECT_THAT(outlineLines(builder, OutlineMode::List, NameColumn),
                 ElementsAre("", "7", "a", "w-", "w-9", "w-10", "w-100"));
+}
+
+TEST(Outline, KeepsItsOrderAsTheFilterNarrowsAndWidens) {
+    SnapshotBuilder builder;
+    for (int i = 0; i < 200; ++i) {
+        builder.add("w-" + std::to_string(i * 37 % 150), ThreadState::Wait, "A.a");
+    }
+    const SnapshotPtr snapshot = builder.publish();
+    const ThreadOrder order{standardThreadColumns()[NameColumn].keys, true};
+    std::optional<Arrangement> shown;
+    for (const char* text : {"", "name:1", "name:12", "name:2", "name:3", ""}) {
+        const auto view = std::make_shared<View>(View{snapshot, Filter(text).select(*snapshot)});
+        shown = arrange(view, OutlineMode::List, order, shown ? &*shown : nullptr, {});
+        EXPECT_EQ(shown->members, sortThreads(*snapshot, view->threads, order.keys, true)) << text;
+    }
 }
 
 TEST(Outline, OrdersGroupsBySizeOrByColumn) {

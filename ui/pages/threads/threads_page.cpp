@@ -94,16 +94,14 @@ void ThreadsPage::toggle(std::uint64_t branch) {
 
 void ThreadsPage::refresh() {
     const ViewPtr view = workspace().view();
-    std::shared_ptr<const Arrangement> ready;
-    if (const OutlinePtr& last = list_->outline();
-        last && !orderChanged_ && last->arrangement->view == view) {
-        ready = last->arrangement;
-    }
+    const OutlinePtr& last = list_->outline();
     job().run(
-        [view, ready, mode = mode_, order = list_->header().order(),
-         opened = opened_[mode_]](const Work& work) {
-            return layOut(ready ? ready
-                                : std::make_shared<Arrangement>(arrange(view, mode, order, work)),
+        [view, earlier = last && !orderChanged_ ? last->arrangement : nullptr, mode = mode_,
+         order = list_->header().order(), opened = opened_[mode_]](const Work& work) {
+            return layOut(earlier && earlier->view == view
+                              ? earlier
+                              : std::make_shared<Arrangement>(
+                                    arrange(view, mode, order, earlier.get(), work)),
                           opened);
         },
         [this](const OutlinePtr& outline) { present(outline); });
