@@ -6,9 +6,12 @@
 
 #include <QClipboard>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QTest>
+#include <QWindow>
 
 #include <csignal>
 #include <fstream>
@@ -85,6 +88,22 @@ TEST_F(OpeningWindow, OpensDumpsAndListsThemAsRecent) {
     restart();
     click("a&&b.txt");
     EXPECT_EQ(workspace().view()->threads.size(), threads);
+}
+
+TEST_F(OpeningWindow, OpensADumpThatIsDropped) {
+    const ScratchDirectory scratch;
+    const auto path = scratch.path() / "dropped #1.txt";
+    std::ofstream(path) << TargetJvm(21, "Idle").jcmd({"Thread.print"});
+    QMimeData file;
+    file.setUrls({QUrl::fromLocalFile(toQString(path.string()))});
+    const QPoint middle = window().rect().center();
+    QDragEnterEvent enter(middle, Qt::CopyAction | Qt::MoveAction, &file, Qt::LeftButton, {});
+    QDropEvent drop(middle, Qt::CopyAction | Qt::MoveAction, &file, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(window().windowHandle(), &enter);
+    QCoreApplication::sendEvent(window().windowHandle(), &drop);
+    // A file manager would delete what was moved.
+    EXPECT_EQ(drop.dropAction(), Qt::CopyAction);
+    EXPECT_GT(workspace().view()->threads.size(), 3U);
 }
 
 TEST(DesktopArguments, AreCheckedWithoutADisplay) {
