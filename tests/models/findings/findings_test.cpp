@@ -222,6 +222,25 @@ TEST_F(Findings, GrowthIsAWarningOnlyPastAWarmUp) {
     EXPECT_THAT(first().summary, HasSubstr("10 threads a second"));
 }
 
+TEST_F(Findings, ThreadsThatKeepWakingLeakUntilOneEnds) {
+    const auto goOnFor = [&](int seconds) {
+        for (int second = 0; second < seconds; ++second) {
+            sleepers(10);
+            pass(100);
+            for (ThreadIndex index = 0; index < draft().threads.size(); ++index) {
+                draft().threads.edit(index).since = draft().now;
+            }
+        }
+    };
+    goOnFor(5);
+    EXPECT_THAT(kinds(), IsEmpty());
+    goOnFor(5);
+    ASSERT_THAT(kinds(), ElementsAre("thread-leak info"));
+    EXPECT_THAT(first().summary, AllOf(HasSubstr("none of them ends"), HasSubstr("least 10 s")));
+    builder.store().put(95, {});
+    EXPECT_THAT(kinds(), IsEmpty());
+}
+
 TEST_F(Findings, OneBurstIsNoLeak) {
     sleepers(100);
     pass(100);
