@@ -72,15 +72,15 @@ Agent::Agent(JavaVM* vm, Options options, bool attached, const std::string& dire
                           .clientLeft = [this](const auto& client) { clientLeft(client); }}) {
     addProbes(context_);
 
-    const jvm::Jvmti lifeCycle(vm);
+    const jvm::Jvmti lifeCycle = context_.jvmti;
     lifeCycle.setOwner(this);
     lifeCycle.setCallbacks({
-        .VMInit = [](jvmtiEnv* env, JNIEnv*,
-                     jthread) { logFailure([&] { jvm::Jvmti(env).owner<Agent>().start(); }); },
-        .VMDeath =
-            [](jvmtiEnv* env, JNIEnv*) {
-                logFailure([&] { jvm::Jvmti(env).owner<Agent>().shutDown(env); });
+        .VMInit =
+            [](jvmtiEnv* env, JNIEnv*, jthread) {
+                logFailure([&] { jvm::Jvmti(env).owner<Agent>().startAtLaunch(); });
             },
+        .VMDeath = [](jvmtiEnv* env,
+                      JNIEnv*) { logFailure([&] { jvm::Jvmti(env).owner<Agent>().shutDown(); }); },
     });
     // No exception may leave from here on: threads and callbacks would outlive this object.
     logFailure([&] {
@@ -93,6 +93,13 @@ void Agent::start() {
     context_.worker.start(context_.vm);
     server_.start();
     logInfo("Ready.");
+}
+
+void Agent::startAtLaunch() {
+    start();
+    for (const auto& probe : context_.probes) {
+        probe->jvmStarts();
+    }
 }
 
 void Agent::applyOptions(const Options& options) {
@@ -112,8 +119,12 @@ void Agent::clientLeft(const std::shared_ptr<Client>& client) {
     });
 }
 
-void Agent::shutDown(jvm::Jvmti jvmti) {
+void Agent::shutDown() {
+    for (const auto& probe : context_.probes) {
+        logFailure([&] { probe->jvmBeginsToEnd(); });
+    }
     // An exit waits 300 ms for threads that are in native code, so the worker blocks in the JVM.
+    const jvm::Jvmti jvmti = context_.jvmti;
     jrawMonitorID never = nullptr;
     jvmti->CreateRawMonitor("Loomglass end", &never);
     context_.worker.stop([jvmti, never](jvm::Jni) {

@@ -18,9 +18,10 @@ private:
     Agent(JavaVM* vm, Options options, bool attached, const std::string& directory);
 
     void start();
+    void startAtLaunch();
     void applyOptions(const Options& options);
     void clientLeft(const std::shared_ptr<Client>& client);
-    void shutDown(jvm::Jvmti jvmti);
+    void shutDown();
 
     Context context_;
     Server server_;

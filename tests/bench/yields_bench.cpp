@@ -80,6 +80,20 @@ TEST(Yields, Storm) {
     EXPECT_EQ(yields->mounts + yields->dropped, spins + 2000);
 }
 
+TEST(Yields, MemoryOfTheTarget) {
+    constexpr int threads = 200'000;
+    const test::ScratchDirectory scratch;
+    const auto residentWith = [&](const std::string& agentOptions) {
+        const std::string agent = "-agentpath:" + test::agentPath() + agentOptions;
+        const test::TargetJvm jvm = crowd(threads, "alike", {{agent, "-XX:+AlwaysPreTouch"}});
+        return residentBytesOf(jvm.pid());
+    };
+    const std::int64_t added =
+        residentWith("=record=" + (scratch / "yields.lgr")) - residentWith("");
+    figure("Memory in the target for each thread that runs in a recording",
+           formatBytes(added / threads));
+}
+
 /// Ten seconds of spans of 2,000 threads on eight carriers.
 std::vector<protocol::Message> stormBatches(test::SpanFeed& feed, std::int64_t spans) {
     constexpr std::int64_t carriers = 8;

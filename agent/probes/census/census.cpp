@@ -26,8 +26,8 @@ std::chrono::nanoseconds Census::costSoFar() const {
     return threadCpuTime() + stacks_.timeInJvm();
 }
 
-Census::Census(Context& context, jvm::Jni jni, jvm::Jvmti jvmti, jvm::Collections& collections)
-    : context_(context), collections_(collections), java_(jni, jvmti) {
+Census::Census(Context& context, jvm::Jni jni, jvm::Collections& collections)
+    : context_(context), collections_(collections), java_(jni, context.jvmti) {
     collections.follow();
 }
 

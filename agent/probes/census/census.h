@@ -10,7 +10,7 @@ namespace loomglass::agent {
 /// Looks at every thread and publishes what has changed. It lives on the worker.
 class Census {
 public:
-    Census(Context& context, jvm::Jni jni, jvm::Jvmti jvmti, jvm::Collections& collections);
+    Census(Context& context, jvm::Jni jni, jvm::Collections& collections);
 
     void take(const std::function<void(double)>& progress);
     void findUnlisted();
@@ -59,7 +59,7 @@ private:
     std::set<std::int64_t> held_;
     TracedThreads traced_{java_, context_.release, ledger_, stacks_, waits_, held_};
     SelfCheck selfCheck_{java_, stacks_, ledger_};
-    ClassLoads classLoads_{context_.vm, java_.jni, methodIds_};
+    ClassLoads classLoads_{java_.jni, java_.jvmti, methodIds_};
     UnlistedThreads unlisted_{context_.vm, java_};
 
     Clock::time_point lastStart_;

@@ -4,9 +4,8 @@
 
 namespace loomglass::agent {
 
-CensusProbe::CensusProbe(Context& context)
-    : context_(context), jvmti_(context.vm), collections_(context.vm) {
-    jvmti_.add(
+CensusProbe::CensusProbe(Context& context) : context_(context), collections_(context.vm) {
+    context.jvmti.add(
         {.can_get_source_file_name = 1, .can_get_line_numbers = 1, .can_get_thread_cpu_time = 1});
 
     const auto refresh = [this](jvm::Jni jni, const Request& request) {
@@ -35,7 +34,7 @@ CensusProbe::~CensusProbe() = default;
 Census& CensusProbe::census(jvm::Jni jni) {
     if (!census_) {
         const jvm::LocalFrame frame(jni, 256);
-        census_ = std::make_unique<Census>(context_, jni, jvmti_, collections_);
+        census_ = std::make_unique<Census>(context_, jni, collections_);
     }
     return *census_;
 }

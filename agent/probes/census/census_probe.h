@@ -31,7 +31,6 @@ private:
     void scheduleNext();
 
     Context& context_;
-    jvm::Jvmti jvmti_;
     jvm::Collections collections_;
     std::unique_ptr<Census> census_;
     std::set<ClientId> watchers_;

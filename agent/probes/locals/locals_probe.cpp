@@ -65,7 +65,7 @@ struct LocalsProbe::Readers {
 };
 
 LocalsProbe::LocalsProbe(Context& context, CensusProbe& census, StopsProbe& stops)
-    : context_(context), census_(census), stops_(stops), jvmti_(context.vm) {
+    : context_(context), census_(census), stops_(stops) {
     namespace locals = wire::locals;
     Commands& commands = context.commands;
     commands.on<locals::Read>(std::bind_front(&LocalsProbe::read, this));
@@ -92,20 +92,20 @@ LocalsProbe::~LocalsProbe() = default;
 
 LocalsProbe::Readers& LocalsProbe::readers(jvm::Jni jni) {
     if (!readers_) {
-        jvmti_.add({.can_tag_objects = 1,
-                    .can_get_bytecodes = 1,
-                    .can_get_source_file_name = 1,
-                    .can_get_line_numbers = 1,
-                    .can_access_local_variables = context_.options.full ? 1U : 0U});
+        context_.jvmti.add({.can_tag_objects = 1,
+                            .can_get_bytecodes = 1,
+                            .can_get_source_file_name = 1,
+                            .can_get_line_numbers = 1,
+                            .can_access_local_variables = context_.options.full ? 1U : 0U});
         // NOLINTNEXTLINE(modernize-make-unique): its members cannot be moved into place.
-        readers_ = std::unique_ptr<Readers>(
-            new Readers{{jni, jvmti_}, {context_, census_.census(jni), stops_, jvmti_}});
+        readers_ = std::unique_ptr<Readers>(new Readers{
+            {jni, context_.jvmti}, {context_, census_.census(jni), stops_, context_.jvmti}});
     }
     return *readers_;
 }
 
 ObjectTable& LocalsProbe::objects(jvm::Jni jni, ClientId client) {
-    return objects_.try_emplace(client, jni, jvmti_).first->second;
+    return objects_.try_emplace(client, jni, context_.jvmti).first->second;
 }
 
 void LocalsProbe::read(jvm::Jni jni, const Request& request, const wire::locals::Read& command) {

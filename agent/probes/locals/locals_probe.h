@@ -40,7 +40,6 @@ private:
     Context& context_;
     CensusProbe& census_;
     StopsProbe& stops_;
-    jvm::Jvmti jvmti_;
     std::unique_ptr<Readers> readers_;
     std::map<ClientId, ObjectTable> objects_;
 };

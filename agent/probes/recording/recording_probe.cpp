@@ -26,7 +26,7 @@ public:
 };
 
 RecordingProbe::RecordingProbe(Context& context, CensusProbe& census, YieldsProbe& yields)
-    : context_(context), census_(census), yields_(yields), jvmti_(context.vm) {
+    : context_(context), census_(census), yields_(yields) {
     context.commands.on<wire::DemandKeyframe>(
         [this](jvm::Jni, const Request&, const wire::DemandKeyframe&) {
             context_.stream.demandKeyframe();
@@ -47,7 +47,7 @@ void RecordingProbe::loadedWith(const Options& options) {
         return;
     }
     jvmtiPhase phase = JVMTI_PHASE_LIVE;
-    jvmti_->GetPhase(&phase);
+    context_.jvmti->GetPhase(&phase);
     const bool atLaunch = phase == JVMTI_PHASE_ONLOAD;
     try {
         const auto next =
@@ -56,7 +56,7 @@ void RecordingProbe::loadedWith(const Options& options) {
             [this, next](jvm::Jni jni) { switchTo(jni, next); });
         context_.worker.post([task](jvm::Jni jni) { (*task)(jni); });
         if (atLaunch) {
-            holdUpMain(task->get_future());
+            begun_ = task->get_future();
         }
     } catch (const std::system_error& error) {
         // The program runs all the same, and nobody would think of looking in the log.
@@ -68,15 +68,10 @@ void RecordingProbe::loadedWith(const Options& options) {
 }
 
 /// So that a recording has the program's very first yields.
-void RecordingProbe::holdUpMain(std::future<void> untilBegun) {
-    begun_ = std::move(untilBegun);
-    // The JVM calls environments in the order in which they were made, so the worker has started.
-    const jvm::Jvmti late(context_.vm);
-    late.setOwner(this);
-    late.setCallbacks({.VMInit = [](jvmtiEnv* env, JNIEnv*, jthread) {
-        jvm::Jvmti(env).owner<RecordingProbe>().begun_.wait_for(std::chrono::seconds(2));
-    }});
-    late.notify(JVMTI_EVENT_VM_INIT, true);
+void RecordingProbe::jvmStarts() {
+    if (begun_.valid()) {
+        begun_.wait_for(std::chrono::seconds(2));
+    }
 }
 
 std::shared_ptr<RecordingProbe::FileSink> RecordingProbe::ownSink() {

@@ -14,6 +14,7 @@ public:
     RecordingProbe(Context& context, CensusProbe& census, YieldsProbe& yields);
 
     void loadedWith(const Options& options) override;
+    void jvmStarts() override;
     void censusEnds(jvm::Jni jni) override;
     void clientLeft(jvm::Jni /*jni*/, ClientId client) override { setRecording(client, false); }
     void jvmEnds() override;
@@ -22,7 +23,6 @@ private:
     class FileSink;
 
     std::shared_ptr<FileSink> ownSink();
-    void holdUpMain(std::future<void> untilBegun);
     /// These run on the worker. `next` may be null.
     void switchTo(jvm::Jni jni, const std::shared_ptr<FileSink>& next);
     void setRecording(ClientId who, bool on);
@@ -30,7 +30,6 @@ private:
     Context& context_;
     CensusProbe& census_;
     YieldsProbe& yields_;
-    jvm::Jvmti jvmti_;
     std::set<ClientId> recorders_;
     std::future<void> begun_;
     std::mutex mutex_;

@@ -8,7 +8,9 @@ constexpr jvmtiCapabilities exclusiveCapabilities{.can_generate_breakpoint_event
 
 } // namespace
 
-Debugger::Debugger(const Context& context) : jvmti_(context.vm), full_(context.options.full) {
+Debugger::Debugger(const Context& context)
+    : jvmti_(context.options.full ? jvm::Jvmti(context.vm) : context.jvmti),
+      full_(context.options.full) {
     if (!full_) {
         return;
     }

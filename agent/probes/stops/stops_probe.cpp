@@ -34,7 +34,9 @@ StopsProbe::StopsProbe(Context& context, CensusProbe& census)
           context_.worker.post([this](jvm::Jni jni) { tellCensus(jni); });
       }) {
     namespace locals = wire::locals;
-    setCallbacks();
+    if (context.options.full) {
+        setCallbacks();
+    }
     onCommand<locals::ListStops>([](jvm::Jni, ClientId, const locals::ListStops&) {});
     onCommand<locals::Suspend>(
         [this](jvm::Jni jni, ClientId client, const locals::Suspend& command) {

@@ -12,8 +12,10 @@ namespace loomglass::agent {
 /// keeps its thread interpreted, and the JVM drops it when a raw continuation yields.
 class TraceEvents {
 public:
-    /// In full mode, `jvmti` has had the capabilities for method events since the JVM started.
+    /// In full mode, `jvmti` has the capabilities for method events. It takes that one's callbacks.
     TraceEvents(jvm::Jvmti jvmti, jfieldID threadId);
+
+    jvm::Jvmti jvmti() const { return jvmti_; }
 
     /// Both are safe on any thread that the JVM knows. `follow` throws if that thread is traced.
     void follow(jthread thread, std::int64_t id, bool isVirtual,

@@ -14,6 +14,9 @@ constexpr std::ptrdiff_t maxOpenTraces = 4;
 constexpr std::ptrdiff_t maxClosedTraces = 2;
 constexpr std::uint32_t maxTraceEvents = 1'000'000;
 constexpr std::chrono::nanoseconds longestTrace = std::chrono::hours(1);
+constexpr jvmtiCapabilities exactCapabilities{.can_access_local_variables = 1,
+                                              .can_generate_method_entry_events = 1,
+                                              .can_generate_method_exit_events = 1};
 
 ContinuationMembers findContinuationMembers(jvm::Jni jni) {
     // Its initialiser reads no setting that an application could still make.
@@ -59,14 +62,12 @@ TraceProbe::TraceProbe(Context& context, CensusProbe& census, StopsProbe& stops)
     : context_(context),
       census_(census),
       breakpoints_(stops.breakpoints()),
-      jvmti_(context.vm),
-      exitFlush_(context, [this](jvm::Jni jni) {
+      exitFlush_(context.worker, [this](jvm::Jni jni) {
           endAll(jni, wire::TraceStatus::JvmEnded, [](const TraceJob&) { return true; });
       }) {
     if (context.options.full) {
-        jvmti_.add({.can_access_local_variables = 1,
-                    .can_generate_method_entry_events = 1,
-                    .can_generate_method_exit_events = 1});
+        // What one environment had at launch, others can take later.
+        context.jvmti.add(exactCapabilities);
     }
     context.commands.on<wire::StartTrace>(
         [this](jvm::Jni jni, const Request& request, const wire::StartTrace& command) {
@@ -82,6 +83,21 @@ TraceProbe::TraceProbe(Context& context, CensusProbe& census, StopsProbe& stops)
 
 TraceProbe::~TraceProbe() = default;
 
+TraceEvents& TraceProbe::events(jvm::Jni jni) {
+    if (!events_) {
+        const JavaView& java = census_.census(jni).java();
+        const jvm::Jvmti jvmti(context_.vm);
+        if (context_.options.full) {
+            jvmti.add(exactCapabilities);
+        }
+        jthread worker = nullptr;
+        jvmti.check(jvmti->GetCurrentThread(&worker), "GetCurrentThread");
+        workerId_ = java.idOf(worker);
+        events_ = std::make_unique<TraceEvents>(jvmti, java.thread.id.id);
+    }
+    return *events_;
+}
+
 std::shared_ptr<TraceJob> TraceProbe::makeJob(jvm::Jni jni, const wire::StartTrace& command) {
     if (const std::string refusal = context_.eventsRefusal(); !refusal.empty()) {
         throw std::runtime_error(refusal);
@@ -93,9 +109,10 @@ std::shared_ptr<TraceJob> TraceProbe::makeJob(jvm::Jni jni, const wire::StartTra
     if (std::ranges::count(jobs_, false, &TraceJob::closed) >= maxOpenTraces) {
         throw std::runtime_error(fmt::format("At most {} traces run at once.", maxOpenTraces));
     }
+    const jvm::Jvmti jvmti = events(jni).jvmti();
     auto job = std::make_shared<TraceJob>(ThreadTrace::Setup{
-        .jvmti = jvmti_,
-        .preemption = {context_, jvmti_, jni},
+        .jvmti = jvmti,
+        .preemption = {context_, jvmti, jni},
         .continuation = findContinuationMembers(jni),
         .exact = context_.options.full,
         .watchesFrame = command.frame_depth().has_value(),
@@ -108,13 +125,6 @@ std::shared_ptr<TraceJob> TraceProbe::makeJob(jvm::Jni jni, const wire::StartTra
 
 std::uint32_t TraceProbe::start(jvm::Jni jni, ClientId client, const wire::StartTrace& command) {
     const auto job = makeJob(jni, command);
-    if (!events_) {
-        const JavaView& java = census_.census(jni).java();
-        jthread worker = nullptr;
-        jvmti_.check(jvmti_->GetCurrentThread(&worker), "GetCurrentThread");
-        workerId_ = java.idOf(worker);
-        events_ = std::make_unique<TraceEvents>(jvmti_, java.thread.id.id);
-    }
     command.thread() != 0 ? followThread(jni, *job, command) : awaitEntry(jni, job);
     job->id = ++lastId_;
     job->client = client;
@@ -151,7 +161,7 @@ void TraceProbe::followThread(jvm::Jni jni, TraceJob& job, const wire::StartTrac
         awaited = findShownFrame(census, stack, *depth, job.method);
     }
     job.subject = subjectOf(jni, java, thread);
-    job.trace->begin(std::move(stack), carrierUnder(jvmti_, jni, thread), awaited);
+    job.trace->begin(std::move(stack), carrierUnder(context_.jvmti, jni, thread), awaited);
     events_->follow(thread, command.thread(), isVirtual, job.trace);
     job.claimed = job.followed = true;
     if (awaited) {
@@ -180,13 +190,14 @@ void TraceProbe::followEntrant(jvm::Jni jni, TraceJob& job, const JavaView& java
                                jthread thread) const {
     TraceJob::Subject subject = subjectOf(jni, java, thread);
     if (subject.id == workerId_ ||
-        jvmti_.className(jni->GetObjectClass(thread)) == "jdk.internal.misc.CarrierThread" ||
+        context_.jvmti.className(jni->GetObjectClass(thread)) ==
+            "jdk.internal.misc.CarrierThread" ||
         job.claimed.exchange(true)) {
         return;
     }
     job.subject = std::move(subject);
     try {
-        const std::int64_t carrier = carrierUnder(jvmti_, jni, thread);
+        const std::int64_t carrier = carrierUnder(context_.jvmti, jni, thread);
         job.trace->beginAtEntry(thread, carrier);
         events_->follow(thread, job.subject.id, carrier >= 0, job.trace);
     } catch (const std::exception& error) {

@@ -19,9 +19,11 @@ public:
 
     void censusBegins(jvm::Jni jni, bool keyframe) override;
     void clientLeft(jvm::Jni jni, ClientId client) override;
+    void jvmBeginsToEnd() override { exitFlush_.runIfArmed(); }
 
 private:
     std::uint32_t start(jvm::Jni jni, ClientId client, const wire::StartTrace& command);
+    TraceEvents& events(jvm::Jni jni);
     std::shared_ptr<TraceJob> makeJob(jvm::Jni jni, const wire::StartTrace& command);
     void followThread(jvm::Jni jni, TraceJob& job, const wire::StartTrace& command);
     void awaitEntry(jvm::Jni jni, const std::shared_ptr<TraceJob>& job);
@@ -36,8 +38,8 @@ private:
     Context& context_;
     CensusProbe& census_;
     Breakpoints& breakpoints_;
-    jvm::Jvmti jvmti_;
     ExitFlush exitFlush_;
+    /// Made for the first trace.
     std::unique_ptr<TraceEvents> events_;
     /// Oldest first. A few that have ended stay, for readers that start at a later keyframe.
     std::vector<std::shared_ptr<TraceJob>> jobs_;

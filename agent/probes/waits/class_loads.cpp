@@ -36,12 +36,10 @@ std::string ClassLoads::tryToReadName(std::int64_t thread) {
 std::string ClassLoads::readName(std::int64_t thread) {
     constexpr std::size_t mostRoots = 4096;
     const jvm::LocalFrame frame(jni_);
-    if (!tagger_) {
-        tagger_.emplace(vm_).add({.can_tag_objects = 1});
-    }
+    jvmti_.add({.can_tag_objects = 1});
     // The innermost frames come first. An outer one may be loading another class.
     const std::vector<hotspot::StackRoot> roots =
-        hotspot::stackRootsOf(jni_, *tagger_, thread, mostRoots);
+        hotspot::stackRootsOf(jni_, jvmti_, thread, mostRoots);
     const auto loader = std::ranges::find_if(roots, [&](const hotspot::StackRoot& root) {
         const std::optional<jvm::Method> method = methods_.describe(root.at.method);
         return method && method->name == "loadClass";

@@ -11,8 +11,8 @@ namespace loomglass::agent {
 /// read it takes a short pause, so that is done once, and only for a pin that lasts.
 class ClassLoads {
 public:
-    ClassLoads(JavaVM* vm, jvm::Jni jni, const hotspot::MethodIds& methods)
-        : vm_(vm), jni_(jni), methods_(methods) {}
+    ClassLoads(jvm::Jni jni, jvm::Jvmti jvmti, const hotspot::MethodIds& methods)
+        : jni_(jni), jvmti_(jvmti), methods_(methods) {}
 
     std::vector<std::unique_ptr<wire::ClassLoadT>> of(std::span<const wire::Carrier> carriers,
                                                       ThreadTable& threads, std::uint32_t tick);
@@ -23,10 +23,9 @@ private:
     /// Empty if compiled code has dropped it.
     std::string readName(std::int64_t thread);
 
-    JavaVM* vm_;
     jvm::Jni jni_;
+    jvm::Jvmti jvmti_;
     const hotspot::MethodIds& methods_;
-    std::optional<jvm::Jvmti> tagger_;
     /// By thread, and the tick since which it has not moved.
     std::map<std::pair<std::int64_t, std::uint32_t>, std::string> names_;
 };

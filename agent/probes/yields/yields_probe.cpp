@@ -124,7 +124,7 @@ StackId internStack(Census& census, std::span<const jvmtiFrameInfo> frames) {
 YieldsProbe::YieldsProbe(Context& context, CensusProbe& census)
     : context_(context),
       census_(census),
-      exitFlush_(context, [this](jvm::Jni jni) { switchOff(jni); }) {
+      exitFlush_(context.worker, [this](jvm::Jni jni) { switchOff(jni); }) {
     context.commands.on<wire::RecordYields>(
         [this](jvm::Jni jni, const Request& request, const wire::RecordYields& command) {
             setWanted(jni, request.client()->id(), command.on());

@@ -19,6 +19,7 @@ public:
     /// Findings compare a census with the spans up to its end.
     void censusEnds(jvm::Jni jni) override;
     void clientLeft(jvm::Jni jni, ClientId client) override { setWanted(jni, client, false); }
+    void jvmBeginsToEnd() override { exitFlush_.runIfArmed(); }
 
 private:
     struct Recorder;
