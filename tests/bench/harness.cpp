@@ -1,6 +1,7 @@
 #include "tests/bench/harness.h"
 
 #include "models/store/figures.h"
+#include "tests/support/paths.h"
 
 #include <fmt/core.h>
 
@@ -71,6 +72,10 @@ test::TargetJvm crowd(int threads, const std::string& shape, test::JvmOptions op
     options.arguments = {std::to_string(threads), shape};
     options.process.timeout = std::chrono::minutes(10);
     return {jdk(), "Crowd", options};
+}
+
+std::string bareEventsFlag() {
+    return "-agentpath:" + (test::buildDirectory() / "tests/libbare_events.so").string();
 }
 
 double cpuSecondsOf(std::int64_t pid) {

@@ -35,6 +35,9 @@ int jdk();
 test::TargetJvm crowd(int threads, const std::string& shape = "alike",
                       test::JvmOptions options = {});
 
+/// Loads an agent that stores a time and an id at each mount and unmount: the floor for yields.
+std::string bareEventsFlag();
+
 /// The CPU time that a process has used so far, and its resident memory.
 double cpuSecondsOf(std::int64_t pid);
 std::int64_t residentBytesOf(std::int64_t pid);

@@ -16,13 +16,18 @@ TEST(Tomcat, CpuPerRequest) {
     const test::JvmOptions options{{"-Xms512m", "-Xmx512m", "-XX:+EnableDynamicAgentLoading"}};
     test::Tomcat plain(jdk(), options);
     test::Tomcat watched(jdk(), options);
+    test::JvmOptions withBareEvents = options;
+    withBareEvents.flags.push_back(bareEventsFlag());
+    test::Tomcat bare(jdk(), withBareEvents);
     const SessionPtr session = watched.jvm().attach();
     session->port<CensusPort>()->setWatching(true);
-    constexpr int warmUp = 20;
+    constexpr int warmUp = 40;
     {
         test::Process other = plain.load(warmUp);
+        test::Process third = bare.load(warmUp);
         cpuPerRequest(watched, warmUp);
         other.finish();
+        third.finish();
     }
 
     constexpr int rounds = 9;
@@ -30,8 +35,10 @@ TEST(Tomcat, CpuPerRequest) {
     Timing without;
     Timing whileWatched;
     Timing withYields;
+    Timing floor;
     for (int round = 0; round < rounds; ++round) {
         without.runs.push_back(cpuPerRequest(plain, seconds));
+        floor.runs.push_back(cpuPerRequest(bare, seconds));
         whileWatched.runs.push_back(cpuPerRequest(watched, seconds));
         const auto recording = session->port<YieldsPort>()->hold();
         // The sampler first spends what it has saved up.
@@ -41,6 +48,7 @@ TEST(Tomcat, CpuPerRequest) {
     compare("Tomcat's CPU a request while watched", whileWatched, "with no agent", without,
             "0.98x");
     compare("The same while yields are recorded", withYields, "with no agent", without, "0.95x");
+    compare("The same with callbacks that store a time and an id", floor, "with no agent", without);
 }
 
 } // namespace

@@ -29,9 +29,7 @@ double secondsPerYield(test::TargetJvm& jvm) {
 
 TEST(Yields, Cost) {
     test::TargetJvm plain = yieldingJvm(test::Agent::None);
-    test::TargetJvm bare = yieldingJvm(
-        test::Agent::None,
-        {"-agentpath:" + (test::buildDirectory() / "tests/libbare_events.so").string()});
+    test::TargetJvm bare = yieldingJvm(test::Agent::None, {bareEventsFlag()});
     test::TargetJvm ours = yieldingJvm(test::Agent::Light);
     const SessionPtr session = ours.attach();
     test::refresh(session);
