@@ -3,9 +3,13 @@
 #include "models/analysis/heap_rollup.h"
 #include "models/ports/heap.h"
 #include "models/ports/yields.h"
+#include "models/store/yields.h"
 
 namespace loomglass::cli {
 namespace {
+
+/// The JVM keeps about 500 bytes for each thread that runs while yields are recorded.
+constexpr std::size_t mostRecordedThreads = 100'000;
 
 class DiagnoseCommand : public Command {
 public:
@@ -25,7 +29,6 @@ public:
         }
         SnapshotPtr snapshot = console.look(*session);
         if (session->port<CensusPort>() != nullptr) {
-            const YieldsPort::Hold recording = session->port<YieldsPort>()->hold();
             snapshot = watch(console, *session, std::move(snapshot));
             snapshot = heap_ ? snapshot : withoutHeap(*snapshot);
         }
@@ -67,6 +70,7 @@ private:
     SnapshotPtr watch(Console& console, const Session& session, SnapshotPtr look) const {
         using Seconds = std::chrono::duration<double>;
         const auto end = std::chrono::steady_clock::now() + Seconds(seconds_);
+        YieldsPort::Hold recording = session.port<YieldsPort>()->hold();
         // Even where one census takes all of the time, growth and stalls need three looks.
         for (int looks = 1; looks < 3 || std::chrono::steady_clock::now() < end; ++looks) {
             const double left = Seconds(end - std::chrono::steady_clock::now()).count();
@@ -81,6 +85,11 @@ private:
                     throw;
                 }
                 break;
+            }
+            if (look->yields && look->yields->totals->size() > mostRecordedThreads) {
+                console.warn("Over 100,000 threads have run, so yields are no longer recorded, to "
+                             "spare the JVM's memory. A yield-spin may go unnoticed.");
+                recording.reset();
             }
         }
         if (const std::string reason = session.endReason(); !reason.empty()) {

@@ -153,6 +153,19 @@ TEST_P(Yielding, IsDiagnosedAsASpin) {
     EXPECT_GT(findings[0].at("threads").as_array().size(), 1000U);
 }
 
+TEST(RecordedMounts, OfADiagnosisEndBeforeTheyCostTheJvmMuch) {
+    // JDK 21 gives each thread of a storm its turn.
+    TargetJvm jvm(21, "Yielders", {.flags = {"-Xmx512m"}});
+    jvm.send("storm 110000");
+    jvm.waitFor("DONE");
+    const SessionPtr witness = jvm.attach();
+    refresh(witness);
+    Process diagnosis({cliPath(), "diagnose", jvm.target(), "--seconds", "600"});
+    refreshUntil(witness, [](const Snapshot& now) { return now.yields && !now.yields->recording; });
+    EXPECT_TRUE(diagnosis.alive());
+    EXPECT_THAT(diagnosis.err(), testing::HasSubstr("no longer recorded"));
+}
+
 TEST(RecordedMounts, GiveAHogItsExactTimeAndGoIntoPerfetto) {
     YieldRecording recording(25, {.flags = {"-Djdk.virtualThreadScheduler.parallelism=1"}});
     recording.act("yield 1 3");
