@@ -28,12 +28,17 @@ private:
     std::function<QColor(int)> colorOf_;
 };
 
-/// A million threads wait for longer in a day than a `Duration` holds.
+/// An estimate needs few digits. A million threads wait for longer than a `Duration` holds.
 QString summedTimeText(double seconds) {
-    constexpr double day = 86'400;
-    return seconds > 100 * day
-               ? countText(std::llround(seconds / day), "day")
-               : durationText(std::chrono::round<Duration>(std::chrono::duration<double>(seconds)));
+    using namespace std::chrono;
+    const duration<double> time(seconds);
+    if (time >= days(100)) {
+        return countText(round<days>(time).count(), "day");
+    }
+    if (time >= hours(10)) {
+        return countText(round<hours>(time).count()) + " h";
+    }
+    return durationText(time >= minutes(10) ? round<minutes>(time) : round<Duration>(time));
 }
 
 } // namespace
